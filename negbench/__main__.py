@@ -1,0 +1,3 @@
+from negbench.cli.main import main
+
+main()

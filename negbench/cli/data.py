@@ -1,0 +1,98 @@
+"""`download` and `split`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from negbench.cli import options as o
+from negbench.errors import InputError
+from negbench.progress import note, printable
+
+if TYPE_CHECKING:
+    from negbench.data.request import DataRequest
+
+
+def download(
+    names: Annotated[list[str], Argument(help="See 'negbench list datasets'.")],
+    source: Annotated[
+        Path | None, Option("--from", help="Import the files from this folder.")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Fetch and verify datasets, or import files that are already on disk."""
+    from negbench.data.cache import obtain
+    from negbench.data.manifests import manifest_of
+
+    for manifest in [manifest_of(name) for given in names for name in o.names(given)]:
+        origin, path = "generated", None
+        if manifest.layouts:
+            copy = obtain(manifest, source)
+            origin, path = copy.origin, str(copy.folder)
+        if as_json:
+            print(json.dumps({"dataset": manifest.name, "origin": origin, "path": path}))
+        elif path:
+            print(f"{manifest.name}: verified ({origin} files) in {path}")
+            note(f"Licence: {manifest.licence}. Cite: {manifest.citation}")
+        else:
+            print(f"{manifest.name}: generated when it is used, so there is nothing to fetch")
+
+
+def split(
+    dataset: o.Dataset = None,
+    task: o.TaskName = None,
+    columns: o.Columns = None,
+    min_rating: o.MinRating = None,
+    split: o.SplitKind = None,
+    ratios: o.Ratios = None,
+    split_seed: o.SplitSeed = 0,
+    splits: o.Splits = 1,
+    assignments: o.Assignments = None,
+    export: Annotated[
+        Path | None, Option(help="Write train.tsv, valid.tsv and test.tsv to this folder.")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Freeze a split, and show its id and counts."""
+    from negbench.data.prepare import prepare_all
+    from negbench.reporting.results import describe
+    from negbench.runs.overrides import from_assignments, scoped
+
+    overrides = from_assignments(assignments or [])
+    if others := [key for key in overrides if not key.startswith("data.")]:
+        raise InputError(f"A split takes only data settings, and {others[0]} is not one.")
+    wanted = requests(
+        dataset,
+        splits,
+        split_seed,
+        task=task,
+        columns=columns,
+        min_rating=min_rating,
+        split=split,
+        ratios=ratios,
+        settings=scoped(overrides, "data"),
+    )
+    for made, info in prepare_all(wanted):
+        if export:
+            made.export(export if len(wanted) == 1 else export / info.id)
+        if as_json:
+            print(info.model_dump_json())
+        else:
+            counts = ", ".join(f"{count:,} {what}" for what, count in info.counts.items())
+            print(printable(f"{info.id}  {describe(info)}: {counts}"))
+
+
+def requests(dataset: str | None, splits: int, split_seed: int, **rest: Any) -> "list[DataRequest]":
+    from negbench.data.request import DataRequest
+
+    if dataset is None:
+        note("Using simulated data. For real data pass --dataset, such as --dataset movielens.")
+        dataset = "simulated"
+    # A comma separates datasets, unless it is part of a file's name.
+    datasets = [dataset] if Path(dataset).exists() else o.names(dataset)
+    return [
+        DataRequest.parse("data", rest | {"dataset": name, "split_seed": seed})
+        for name in datasets
+        for seed in range(split_seed, split_seed + splits)
+    ]

@@ -1,0 +1,48 @@
+"""The `negbench` command. Commands import what they need when they run, so that it starts fast."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from negbench import __version__
+from negbench.cli import data, listing, report, train
+from negbench.errors import DivergedError, InputError
+from negbench.progress import note
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(data.download)
+app.command()(data.split)
+app.command()(train.train)
+app.command()(train.evaluate)
+app.command()(report.report)
+app.command("list")(listing.list_things)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"negbench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Which negative sampler should I train with?
+
+    Start with: negbench train --sampler debiased --model lightgcn
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="negbench")
+    except (InputError, OSError) as error:
+        note(f"Error: {error}")
+        sys.exit(2)
+    except DivergedError as error:
+        note(f"Error: {error}.")
+        sys.exit(1)

@@ -1,0 +1,73 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+
+class Device(StrEnum):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
+class Preset(StrEnum):
+    PAPER = "paper"
+
+
+def _data(*names: str, **details: Any) -> Any:
+    return Option(*names, rich_help_panel="Data", show_default=False, **details)
+
+
+def _run(*names: str, **details: Any) -> Any:
+    return Option(*names, rich_help_panel="Run", show_default=False, **details)
+
+
+def _execution(*names: str, **details: Any) -> Any:
+    return Option(*names, rich_help_panel="Execution", **details)
+
+
+Text = str | None
+Number = int | None
+
+Dataset = Annotated[
+    Text,
+    _data(help="A name from 'list datasets', a file, or a split's folder. Default: simulated."),
+]
+TaskName = Annotated[Text, _data("--task", help="recommend")]
+Columns = Annotated[Text, _data(help="For your file: user=NAME,item=NAME,time=NAME,rating=NAME")]
+MinRating = Annotated[float | None, _data(help="Keep only your file's rows rated at least this.")]
+SplitKind = Annotated[Text, _data("--split", help="published, leave-one-out, random or temporal")]
+Ratios = Annotated[Text, _data(help="Train, valid and test shares, such as 0.8,0.1,0.1.")]
+SplitSeed = Annotated[int, _data(help="Seed of the split. Default: 0.")]
+Splits = Annotated[int, _data(min=1, max=1000, help="Make this many splits, from --split-seed on.")]
+
+Models = Annotated[Text, _run("--model", help="One or more, with commas. See 'list models'.")]
+Samplers = Annotated[Text, _run("--sampler", help="One or more, with commas. See 'list samplers'.")]
+Losses = Annotated[Text, _run("--loss", help="Default: the sampler's. See 'list losses'.")]
+Seed = Annotated[Number, _run(min=0, help="Default: 0.")]
+Seeds = Annotated[Number, _run(min=1, max=1000, help="Run seeds 0 to N - 1.")]
+Epochs = Annotated[Number, _run(help="At most this many; early stopping may come first.")]
+BatchSize = Annotated[Number, _run(help="Default: grows with the data.")]
+LearningRate = Annotated[float | None, _run("--lr", help="Adam's learning rate.")]
+PresetName = Annotated[Preset | None, _run("--preset", help="Use the published settings.")]
+Assignments = Annotated[
+    list[str] | None,
+    _run("--set", metavar="KEY=VALUE", help="Such as model.dim=32, dns.pool=8 or data.users=500."),
+]
+ConfigFile = Annotated[Path | None, _run("--config", help="A YAML file with the keys of --set.")]
+
+DeviceName = Annotated[Device, _execution("--device")]
+Threads = Annotated[Number, _execution(min=1, max=1024, help="CPU threads. Default: every core.")]
+Force = Annotated[bool, _execution("--force", help="Train again even if the run is stored.")]
+
+Runs = Annotated[Path, Option("--runs", help="The folder that holds the runs.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+DEFAULT_RUNS = Path("runs")
+
+
+def names(text: str | None) -> list[str]:
+    """Comma-separated names, each once."""
+    return list(dict.fromkeys(name.strip() for name in text.split(","))) if text is not None else []

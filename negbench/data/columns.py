@@ -1,0 +1,148 @@
+"""Finding a text table's separator, header and columns from its first lines."""
+
+import csv
+import re
+from dataclasses import dataclass
+
+from negbench.errors import InputError
+
+SEPARATORS = ("\t", ",", ";", "|", " ")
+# Header names, compared without case, punctuation or a trailing "id", the likeliest first.
+# Without a header, the columns are taken in this order, which is MovieLens's.
+USUAL_NAMES = {
+    "user": ("user", "u", "customer", "visitor", "member", "reviewer", "source", "src", "fromnode"),
+    "item": (
+        *(
+            "item",
+            "i",
+            "movie",
+            "product",
+            "artist",
+            "track",
+            "song",
+            "book",
+            "article",
+            "business",
+        ),
+        *("sku", "asin", "target", "dst", "destination", "tonode"),
+    ),
+    "rating": ("rating", "label", "stars", "clicked", "click"),
+    "time": ("timestamp", "time", "datetime", "date", "ts", "createdat", "eventtime"),
+}
+_EXAMPLE = "--columns user=NAME,item=NAME (names from the header, or numbers from 1)"
+
+
+@dataclass(frozen=True)
+class Shape:
+    separator: str
+    first_row: int  # index of the first line that holds data
+    width: int
+    columns: dict[str, int]  # role -> position
+    header: list[str] | None
+
+
+def find_shape(name: str, lines: list[str], columns: str | None) -> Shape:
+    wanted = _parse_columns(columns) if columns else {}
+    for index, line in enumerate(lines):
+        for separator in SEPARATORS:
+            header = _fields(line.lstrip("#% "), separator)
+            found = _match(header, wanted)
+            # Prose such as "# user item pairs" names both, but is not as wide as the rows.
+            if found and _fits(lines[index + 1 :], separator, len(header)):
+                return Shape(separator, index + 1, len(header), found, header)
+    if named := [column for column in wanted.values() if not column.isdecimal()]:
+        raise InputError(f"{name} has no header line with the columns {', '.join(named)}.")
+    return _without_usual_header(name, lines, wanted)
+
+
+def _parse_columns(columns: str) -> dict[str, str]:
+    wanted = {}
+    entries = columns.split(",")
+    for default_role, entry in zip(USUAL_NAMES, entries, strict=False):
+        role, _, column = entry.rpartition("=")
+        role = _role_of(role) if role else default_role
+        wanted[role] = column.strip()
+    if len(wanted) < len(entries) or not {"user", "item"} <= set(wanted) <= set(USUAL_NAMES):
+        raise InputError(f"Write {_EXAMPLE}, and add rating=NAME or time=NAME if you need them.")
+    if wanted["user"] == wanted["item"]:
+        raise InputError(f"--columns names {wanted['user']} twice.")
+    return wanted
+
+
+def _role_of(word: str) -> str:
+    return next((role for role, names in USUAL_NAMES.items() if _plain(word) in names), word)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower()).removesuffix("id")
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    line = line.strip() if separator == " " else line
+    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return [field.strip() for field in row]
+
+
+def _is_blank(line: str) -> bool:
+    return not line.strip("".join(SEPARATORS) + '"')
+
+
+def _fits(lines: list[str], separator: str, width: int) -> bool:
+    rows = [_fields(line, separator) for line in lines if not _is_blank(line)]
+    return separator != " " or not rows or any(len(row) == width for row in rows)
+
+
+def _match(header: list[str], wanted: dict[str, str]) -> dict[str, int] | None:
+    """Each role's position, if this line is the header."""
+    plain, exact = [_plain(field) for field in header], [field.lower() for field in header]
+    found: dict[str, int] = {}
+    for role, names in USUAL_NAMES.items():
+        if role not in wanted:
+            # Beside `user`, which may hold names, `user_id` is the key.
+            usual = [
+                (names.index(field), not exact[i].endswith("id"), i)
+                for i, field in enumerate(plain)
+                if field in names
+            ]
+            found |= {role: min(usual)[-1]} if usual else {}
+        elif wanted[role].lower() in exact and not wanted[role].isdecimal():
+            found[role] = exact.index(wanted[role].lower())
+        else:
+            return None
+    return found if "user" in found and "item" in found else None
+
+
+def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -> Shape:
+    body = [i for i, line in enumerate(lines) if not _is_blank(line) and line[0] not in "#%"]
+    if not body:
+        raise InputError(f"{name} holds no rows.")
+    for separator in SEPARATORS:
+        rows = {i: _fields(lines[i], separator) for i in body}
+        if sum(len(row) > 1 for row in rows.values()) > len(rows) / 2:
+            break
+    else:
+        raise InputError(f"{name} is not a table: each line needs a user and an item.")
+
+    first, *others = (i for i, row in rows.items() if sum(map(bool, row)) > 1)
+    width = len(rows[first])
+    columns = {role: int(column) - 1 for role, column in wanted.items()}
+    if not all(0 <= position < width for position in columns.values()):
+        raise InputError(f"{name} has {width} columns, numbered from 1; --columns names another.")
+    columns = columns or dict(zip(USUAL_NAMES, range(width), strict=False))
+
+    ids = [
+        (rows[first][columns[role]], [rows[i][columns[role] :][:1] for i in others])
+        for role in ("user", "item")
+    ]
+    words = [not any(map(str.isdigit, top)) and [top] not in below for top, below in ids]
+    numbers_below = [
+        bool(below) and all(any(map(str.isdigit, "".join(v))) for v in below) for _, below in ids
+    ]
+    if wanted and any(word and numbers for word, numbers in zip(words, numbers_below, strict=True)):
+        return Shape(separator, first + 1, width, columns, rows[first])
+    if not wanted and (all(words) or any(map(all, zip(words, numbers_below, strict=True)))):
+        raise InputError(
+            f"{name}, line {first + 1}: cannot tell the user and the item from "
+            f"{lines[first][:80]!r}. Pass {_EXAMPLE}."
+        )
+    return Shape(separator, first, width, columns, None)

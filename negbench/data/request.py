@@ -1,0 +1,30 @@
+"""The DATA options of the command line."""
+
+from typing import Any, Literal
+
+from pydantic import NonNegativeInt, PositiveFloat, field_validator
+
+from negbench.settings import Settings
+
+
+class DataRequest(Settings):
+    """Whatever is left as None follows the dataset's manifest, or the task."""
+
+    dataset: str = "simulated"
+    task: Literal["recommend"] | None = None
+    columns: str | None = None
+    min_rating: float | None = None
+    split: Literal["published", "leave-one-out", "random", "temporal"] | None = None
+    ratios: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
+    split_seed: NonNegativeInt = 0
+    settings: dict[str, Any] = {}  # what `--set data.KEY=VALUE` gave
+
+    @field_validator("ratios", mode="before")
+    @classmethod
+    def _three_shares(cls, ratios: Any) -> Any:
+        if ratios is None:
+            return None
+        shares = ratios.split(",") if isinstance(ratios, str) else ratios
+        if len(shares) != 3 or abs(sum(map(float, shares)) - 1) > 1e-6:
+            raise ValueError("give three shares that add up to 1, such as 0.8,0.1,0.1")
+        return shares

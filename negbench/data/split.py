@@ -1,0 +1,78 @@
+"""A frozen split. Its id is a hash of its content, and it is stored under that id."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import safetensors.numpy
+from safetensors import SafetensorError
+
+from negbench.data.dataset import PARTS, Array, node_counts
+from negbench.errors import InputError
+from negbench.files import NewerFormatError, home, read_document, write_atomically
+
+SPLIT_FORMAT = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    task: str
+    ids: list[str]  # each node's id as written
+    n_users: int  # items are numbered after the users
+    arrays: dict[str, Array]  # "train", "valid" and "test" as (pairs, 2), and what the task adds
+
+    @cached_property
+    def id(self) -> str:
+        content = hashlib.sha256(json.dumps([self.task, self.n_users, self.ids]).encode())
+        for name, array in sorted(self.arrays.items()):
+            content.update(f"{name} {array.dtype.str} {array.shape}".encode())
+            content.update(array.tobytes())
+        return content.hexdigest()[:12]
+
+    def counts(self) -> dict[str, int]:
+        sizes = {part: len(self.arrays[part]) for part in PARTS}
+        return node_counts(len(self.ids), self.n_users) | sizes
+
+    def save(self) -> None:
+        folder = folder_of(self.id)
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        write_atomically(folder / "arrays.safetensors", safetensors.numpy.save(arrays))
+        header = {"format": SPLIT_FORMAT, "task": self.task, "users": self.n_users, "ids": self.ids}
+        write_atomically(folder / "split.json", json.dumps(header))
+
+    def export(self, folder: Path) -> None:
+        """Writes the parts with the original ids, as a folder that `--dataset` reads back."""
+        ids = np.array(self.ids, dtype=object)
+        texts = {
+            folder / f"{part}.tsv": pd.DataFrame(ids[self.arrays[part]], columns=["user", "item"])
+            .to_csv(sep="\t", index=False, lineterminator="\n")
+            .encode()
+            for part in PARTS
+        }
+        for path, text in texts.items():
+            if path.exists() and path.read_bytes() != text:
+                raise InputError(f"{path} exists with other content. Export to another folder.")
+        for path, text in texts.items():
+            write_atomically(path, text)
+
+
+def folder_of(split_id: str) -> Path:
+    return home() / "splits" / split_id
+
+
+def stored_split(split_id: str) -> Split | None:
+    """The split with this id, unless it is missing or damaged."""
+    folder = folder_of(split_id)
+    try:
+        header = read_document(folder / "split.json", SPLIT_FORMAT)
+        arrays = safetensors.numpy.load_file(folder / "arrays.safetensors")
+        split = Split(header["task"], header["ids"], header["users"], arrays)
+    except NewerFormatError:
+        raise
+    except (FileNotFoundError, InputError, SafetensorError, KeyError):
+        return None
+    return split if split.id == split_id else None

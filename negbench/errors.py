@@ -1,0 +1,19 @@
+"""The ways in which work ends early, each with a message meant for the user."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """Bad input or usage: one message and exit code 2."""
+
+
+class DivergedError(Exception):
+    """Training left the finite numbers, so the run is `failed`."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    choices = sorted(known)
+    close = get_close_matches(name, choices, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return InputError(f"Unknown {what} {name!r}.{hint} Known: {', '.join(choices) or 'none'}.")

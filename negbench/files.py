@@ -1,0 +1,81 @@
+"""Atomic writes, digests and versioned documents."""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from negbench.errors import InputError
+
+PACKAGE = Path(__file__).parent
+
+
+def home() -> Path:
+    """Where datasets and splits are kept."""
+    return Path(os.environ.get("NEGBENCH_HOME") or user_cache_path("negbench")).expanduser()
+
+
+def _beside(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    partial = _beside(path)
+    try:
+        with partial.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def staged_folder(path: Path) -> Iterator[Path]:
+    """A scratch folder that takes the place of `path` only if the block succeeds."""
+    partial = _beside(path)
+    partial.mkdir()
+    try:
+        yield partial
+        shutil.rmtree(path, ignore_errors=True)
+        partial.rename(path)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def digest(value: object) -> str:
+    """A short fingerprint of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    contents = []
+    for path in paths:
+        with path.open("rb") as file:
+            contents.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return digest(contents)
+
+
+def read_document(path: Path, version: int) -> dict[str, Any]:
+    """A stored JSON object whose `format` this release knows."""
+    try:
+        document: dict[str, Any] = json.loads(path.read_bytes())
+        found = document["format"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged.") from error
+    if found != version:
+        raise NewerFormatError(f"{path} has format {found}; upgrade negbench to open it.")
+    return document
+
+
+class NewerFormatError(InputError):
+    """A document that a later release wrote. It is whole, so nothing may replace it."""

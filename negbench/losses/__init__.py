@@ -1,0 +1,1 @@
+"""Losses over one positive and its negatives."""

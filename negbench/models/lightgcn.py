@@ -1,0 +1,31 @@
+"""LightGCN (He et al. 2020): the mean of E, AE, ..., A^L E, for the normalised adjacency A."""
+
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat
+from torch import Tensor
+
+from negbench.models.mf import MatrixFactorisation
+from negbench.models.view import View
+from negbench.ops.graph import Graph
+from negbench.ops.propagate import normalised, propagate
+
+
+class LightGcn(MatrixFactorisation):
+    class Config(MatrixFactorisation.Config):
+        layers: Annotated[int, Field(ge=0, le=16)] = 2
+        init_std: PositiveFloat = 0.1
+
+    config: Config
+    defaults = {"lr": 0.01, "l2": 1e-4}
+    paper = MatrixFactorisation.paper | {"model.layers": 2}
+
+    def __init__(self, config: Config, graph: Graph) -> None:
+        super().__init__(config, graph)
+        self.adjacency = normalised(graph.adjacency)
+
+    def encode(self) -> View:
+        layers: list[Tensor] = [self.rows]
+        for _ in range(self.config.layers):
+            layers.append(propagate(self.adjacency, layers[-1]))
+        return View(sum(layers[1:], layers[0]) / len(layers), layers, self.graph.first_target)

@@ -1,0 +1,51 @@
+"""Matrix factorisation (Rendle et al. 2009): one free embedding for each user and item."""
+
+import math
+from typing import Annotated
+
+import torch
+from pydantic import Field, PositiveFloat
+from torch import nn
+
+from negbench.models.base import Model
+from negbench.models.view import View
+from negbench.ops.graph import Graph
+from negbench.settings import Settings
+
+_STEPS_PER_EPOCH = 64
+
+
+class MatrixFactorisation(Model):
+    class Config(Settings):
+        dim: Annotated[int, Field(ge=1, le=4096)] = 64
+        init_std: PositiveFloat = 0.01
+
+    config: Config
+    tasks = ("recommend",)
+    offers = ("embeddings", "layers")
+    defaults = {"lr": 0.003, "l2": 0.001}
+    # The Ground-Up paper gives no limit on epochs and no patience.
+    paper = {
+        "lr": 1e-4,
+        "l2": 1e-5,
+        "batch_size": 1024,
+        "model.dim": 64,
+        "epochs": 1000,
+        "patience": 50,
+    }
+
+    def __init__(self, config: Config, graph: Graph) -> None:
+        super().__init__(config, graph)
+        self.rows = nn.Parameter(torch.randn(graph.n_nodes, config.dim) * config.init_std)
+
+    @property
+    def width(self) -> int:
+        return self.config.dim
+
+    @classmethod
+    def default_batch_size(cls, n_edges: int) -> int:
+        """A step updates every row, so an epoch stays linear in the data only at fixed steps."""
+        return 1 << max(8, round(math.log2(n_edges / _STEPS_PER_EPOCH)))
+
+    def encode(self) -> View:
+        return View(self.rows, [self.rows], self.graph.first_target)

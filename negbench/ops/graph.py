@@ -1,0 +1,101 @@
+"""The training graph: all that a model or a sampler may know about the data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Undirected edges between anchors and targets, which share one numbering.
+
+    With users and items, users are the anchors `0 .. first_target - 1` and items are the targets
+    after them. In a plain graph `first_target` is 0 and every node is both.
+    """
+
+    edges: Tensor  # (edges, 2), each edge once, anchor first
+    n_nodes: int
+    first_target: int = 0
+    features: Tensor | None = None  # (nodes, width)
+    propensity: Callable[[Tensor, Tensor], Tensor] | None = None  # the true one, where known
+
+    @property
+    def device(self) -> torch.device:
+        return self.edges.device
+
+    @property
+    def bipartite(self) -> bool:
+        return self.first_target > 0
+
+    @property
+    def n_anchors(self) -> int:
+        return self.first_target or self.n_nodes
+
+    @property
+    def n_targets(self) -> int:
+        return self.n_nodes - self.first_target
+
+    @property
+    def density(self) -> float:
+        """The share of possible pairs that are edges."""
+        if self.bipartite:
+            return len(self.edges) / (self.n_anchors * self.n_targets)
+        return 2 * len(self.edges) / (self.n_nodes * (self.n_nodes - 1))
+
+    @cached_property
+    def adjacency(self) -> "Rows":
+        """Every node's neighbours."""
+        return Rows.of(torch.cat([self.edges, self.edges.flip(1)]), self.n_nodes, self.n_nodes)
+
+    @cached_property
+    def degrees(self) -> Tensor:
+        return self.adjacency.lengths
+
+    @cached_property
+    def forbidden(self) -> "Rows":
+        """For each anchor, the targets that are no negatives: its neighbours, and itself."""
+        if self.bipartite:
+            return Rows.of(self.edges, self.n_anchors, self.n_nodes)
+        loops = torch.arange(self.n_nodes, device=self.device)[:, None].expand(-1, 2)
+        pairs = torch.cat([self.edges, self.edges.flip(1), loops])
+        return Rows.of(pairs, self.n_nodes, self.n_nodes)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A set of (row, column) pairs in compressed sparse rows, with the columns sorted."""
+
+    starts: Tensor  # (rows + 1,)
+    columns: Tensor
+    keys: Tensor  # row * width + column, ascending
+    width: int
+
+    @classmethod
+    def of(cls, pairs: Tensor, n_rows: int, width: int) -> "Rows":
+        keys = (pairs[:, 0] * width + pairs[:, 1]).sort().values
+        row_keys = torch.arange(n_rows + 1, device=pairs.device) * width
+        return cls(torch.searchsorted(keys, row_keys), keys % width, keys, width)
+
+    @property
+    def rows(self) -> Tensor:
+        return self.keys // self.width
+
+    @property
+    def lengths(self) -> Tensor:
+        return self.starts.diff()
+
+    def contains(self, rows: Tensor, columns: Tensor) -> Tensor:
+        """Whether each pair is in the set. The two arguments broadcast."""
+        wanted = (rows * self.width + columns).contiguous()
+        found = torch.searchsorted(self.keys, wanted).clamp_(max=len(self.keys) - 1)
+        return self.keys[found] == wanted
+
+    def entries(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """The pairs of the given rows, as (position in `rows`, column)."""
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        owners = torch.repeat_interleave(lengths)
+        shift = self.starts[rows] - (lengths.cumsum(0) - lengths)
+        return owners, self.columns[torch.arange(len(owners), device=rows.device) + shift[owners]]

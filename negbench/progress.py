@@ -1,0 +1,53 @@
+"""Notes and progress bars, all on standard error."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+_SECONDS_BETWEEN_LOG_LINES = 20
+
+
+def printable(text: str) -> str:
+    """Users' text with its control characters spelt out, so that it cannot steer a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def _console() -> Console:
+    return Console(stderr=True, markup=False, highlight=False, emoji=False)
+
+
+def note(message: str) -> None:
+    _console().print(printable(message), soft_wrap=True)
+
+
+@contextmanager
+def progress_bar(title: str, total: float | None = None) -> Iterator[Callable[[float, str], None]]:
+    """Yields `update(completed, status)`. A log gets an occasional line in place of the bar."""
+    console = _console()
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(bar_width=20),
+        TextColumn("{task.fields[status]}", markup=False),
+        TimeElapsedColumn(),
+    )
+    with Progress(
+        *columns,
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task(printable(title), total=total, status="")
+        last_line = time.monotonic()
+
+        def update(completed: float, status: str) -> None:
+            nonlocal last_line
+            bar.update(task, completed=completed, status=status)
+            if bar.disable and time.monotonic() - last_line > _SECONDS_BETWEEN_LOG_LINES:
+                last_line = time.monotonic()
+                note(f"{title}: {status}")
+
+        yield update

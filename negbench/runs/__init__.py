@@ -1,0 +1,1 @@
+"""Names, configs, records and the run store. Nothing here imports torch."""

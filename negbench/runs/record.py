@@ -1,0 +1,65 @@
+"""What is known about a split and about a run. `--json` prints these."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from negbench.runs.config import RunConfig
+
+RECORD_FORMAT = 1
+Metrics = dict[str, dict[str, float]]  # "valid" or "test" -> metric -> fraction
+
+
+class SplitInfo(BaseModel):
+    id: str
+    dataset: str
+    task: str
+    origin: str  # publisher, repacked, generated or user
+    source: str  # fingerprint of the data before it was split
+    protocol: dict[str, Any]  # how it was read and split
+    seed: int | None  # of the split; None where nothing was drawn
+    counts: dict[str, int]
+    dropped: dict[str, int]
+
+
+class Epoch(BaseModel):
+    epoch: int
+    loss: float
+    seconds: float  # of training, so far
+    valid: dict[str, float] | None
+
+
+class Floor(BaseModel):
+    """A reference model on the same split: what a trained one has to beat."""
+
+    model: str
+    metrics: Metrics
+
+
+class Record(BaseModel):
+    format: int = RECORD_FORMAT
+    id: str
+    status: Literal["done", "failed", "skipped"]
+    reason: str | None = None
+    reused: bool = False
+    dataset: str
+    split: str
+    model: str
+    sampler: str | None
+    loss: str | None
+    seed: int | None
+    config: RunConfig
+    metrics: Metrics = {"valid": {}, "test": {}}
+    floor: Floor | None = None
+    epochs: int = 0
+    best_epoch: int | None = None
+    seconds: dict[str, float] = {"train": 0.0, "evaluate": 0.0}
+    diagnostics: dict[str, float] = {}
+    history: list[Epoch] = []
+    data: SplitInfo
+    environment: dict[str, Any]
+    created: str
+
+    @property
+    def title(self) -> str:
+        return f"{self.model} + {self.sampler}, seed {self.seed}" if self.sampler else self.model

@@ -1,0 +1,76 @@
+"""A batch of positives, and the shapes that its negatives can take."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from negbench.models.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    anchors: Tensor  # (batch,)
+    positives: Tensor  # (batch,)
+    rows: Tensor  # (batch,) each pair's place in the epoch's positives
+
+    @classmethod
+    def of(cls, pairs: Tensor, rows: Tensor) -> "Batch":
+        anchors, positives = pairs.index_select(0, rows).T.contiguous()
+        return cls(anchors, positives, rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Negatives:
+    """Targets for each anchor of the batch."""
+
+    targets: Tensor  # (batch, k)
+    valid: Tensor  # (batch, k); where false, the target is only a placeholder
+    log_probability: Tensor | None = None  # of each draw, where it is known
+
+    def pairs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Both ends (batch, k) of every negative."""
+        return batch.anchors[:, None].expand_as(self.valid), self.targets.expand_as(self.valid)
+
+    def scores(self, batch: Batch, model: View) -> tuple[Tensor, Tensor]:
+        """The positives' scores (batch,) and the negatives' (batch, k)."""
+        scores = model.score(batch.anchors, torch.cat([batch.positives[:, None], self.targets], 1))
+        return scores[:, 0], scores[:, 1:]
+
+    def squared_norm(self, batch: Batch, model: View) -> Tensor:
+        """The sum over every learned row that the batch uses, once per occurrence."""
+        nodes = torch.cat([batch.anchors[:, None], batch.positives[:, None], self.targets], 1)
+        norms = model.squared_norms(nodes.flatten()).view_as(nodes)
+        return (norms * torch.nn.functional.pad(self.valid, (2, 0), value=True)).sum()
+
+
+class SharedNegatives(Negatives):
+    """One set of `targets` (k,) for the whole batch; `valid` says who may use which."""
+
+    def scores(self, batch: Batch, model: View) -> tuple[Tensor, Tensor]:
+        return _positive_scores(batch, model), model.score_shared(batch.anchors, self.targets)
+
+    def squared_norm(self, batch: Batch, model: View) -> Tensor:
+        return model.squared_norms(torch.cat([batch.anchors, batch.positives, self.targets])).sum()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MixedNegatives(Negatives):
+    """Made-up embeddings, which carry gradients. `targets` are the nodes behind the first layer."""
+
+    layers: list[Tensor]  # each (batch, k, dim)
+
+    def scores(self, batch: Batch, model: View) -> tuple[Tensor, Tensor]:
+        vectors = sum(self.layers[1:], self.layers[0]) / len(self.layers)
+        return _positive_scores(batch, model), model.score_vectors(batch.anchors, vectors)
+
+    def squared_norm(self, batch: Batch, model: View) -> Tensor:
+        own = model.squared_norms(torch.cat([batch.anchors, batch.positives]))
+        return own.sum() + (self.layers[0].square().sum(-1) * self.valid).sum()
+
+
+def _positive_scores(batch: Batch, model: View) -> Tensor:
+    return model.score(batch.anchors, batch.positives[:, None])[:, 0]

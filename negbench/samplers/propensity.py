@@ -1,0 +1,38 @@
+"""The learned propensity of `debiased` (Ground-Up, Section 5.3)."""
+
+import torch
+from torch import Tensor, nn
+
+from negbench.ops.pair_mlp import pair_mlp
+
+
+class PropensityNetwork(nn.Module):
+    """Eq. 9: sigmoid(MLP([d_u; d_v; f(u); f(v); g])), kept above `floor` and starting at `start`.
+
+    Its inputs carry no gradient, so the model cannot lower its loss by steering phi.
+    """
+
+    def __init__(
+        self, degrees: Tensor, width: int, hidden: int, start: float, floor: float
+    ) -> None:
+        super().__init__()
+        self.floor = floor
+        self.log_degrees = degrees.float().log1p()[:, None] / degrees.max().float().log1p()
+        # The first layer is linear in its five inputs, so each node is projected once a step.
+        self.of_anchor = nn.Linear(1 + width, hidden)
+        self.of_target = nn.Linear(1 + width, hidden, bias=False)
+        self.of_score = nn.Parameter(torch.randn(hidden) / (1 + width) ** 0.5)
+        self.output = nn.Parameter(torch.zeros(hidden))
+        self.bias = nn.Parameter(torch.tensor((start - floor) / (1 - floor)).logit(eps=1e-4))
+
+    def forward(self, embeddings: Tensor, anchors: Tensor, targets: Tensor, g: Tensor) -> Tensor:
+        nodes = torch.cat([self.log_degrees, embeddings.detach()], dim=1)
+        left, right = self.of_anchor(nodes), self.of_target(nodes)
+        logits = pair_mlp(left, right, self.of_score, self.output, anchors, targets, g.detach())
+        return self.floor + (1 - self.floor) * (logits + self.bias).sigmoid()
+
+
+def list_mle(phi: Tensor, order_by: Tensor) -> Tensor:
+    """ListMLE (Xia et al. 2008): -log P(picking by softmax(phi) gives the order)."""
+    worst_first = phi.gather(1, order_by.detach().argsort(dim=1, stable=True))
+    return (worst_first.exp().cumsum(1).log() - worst_first).sum(1)  # phi <= 1, so exp is safe

@@ -1,0 +1,31 @@
+"""The base of every typed config."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from negbench.errors import InputError, unknown
+
+
+class Settings(BaseModel):
+    """Frozen settings that refuse unknown keys, so that a typo stops a run before it starts."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def parse(cls, owner: str, values: Mapping[str, Any]) -> Self:
+        """Validate what a user gave for `owner`, such as the sampler `dns`."""
+        for key in values:
+            if key not in cls.model_fields:
+                raise unknown(f"{owner} setting", key, cls.model_fields)
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            problems = error.errors()
+            place = problems[0]["loc"][:1]
+            causes = " or ".join(
+                p["msg"].removeprefix("Value error, ") for p in problems if p["loc"][:1] == place
+            )
+            setting = f" {place[0]}={problems[0]['input']!r}" if place else "s"
+            raise InputError(f"Bad {owner} setting{setting}: {causes}.") from None

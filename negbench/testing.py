@@ -1,0 +1,167 @@
+"""The contract that every sampler keeps, as pytest tests that a sampler's author can inherit.
+
+class TestMine(SamplerContract):
+    sampler = "my_sampler.py:Mine"
+"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import pytest
+import torch
+from torch import Tensor
+
+from negbench.data.dataset import PARTS
+from negbench.data.simulator import Simulation, simulate
+from negbench.data.split import Split
+from negbench.data.splitting import at_random
+from negbench.errors import InputError
+from negbench.models.view import View
+from negbench.runs.registry import SAMPLERS, TASKS
+from negbench.samplers.negatives import Batch, Negatives
+from negbench.studies.cells import resolve
+from negbench.training.checkpoint import restore, save
+from negbench.training.loop import Trainer
+from negbench.training.runner import build_trainer, score
+
+
+def small_split(task: str = "recommend") -> Split:
+    """A split with structure enough to be learnt in a second."""
+    data = simulate(Simulation(users=120, items=80, interactions=1800, tastes=3, liked=0.3))
+    parts = at_random(data, (0.8, 0.1, 0.1), np.random.default_rng(0))
+    arrays = {part: data.pairs[parts == index] for index, part in enumerate(PARTS)}
+    return Split(task, data.ids, data.n_users, arrays | data.arrays)
+
+
+def with_training_pairs(split: Split, pairs: list[tuple[int, int]]) -> Split:
+    return replace(split, arrays=split.arrays | {"train": np.array(sorted(set(pairs)))})
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A sampler on one task."""
+
+    sampler: str
+    settings: dict[str, Any]
+    split: Split
+    device: torch.device
+
+    def trainer(self, seed: int = 0, **overrides: Any) -> Trainer:
+        task = TASKS.load(self.split.task)(self.split, self.device)
+        settings = {f"sampler.{key}": value for key, value in self.settings.items()}
+        small = {"model.dim": 16, "batch_size": 256, "lr": 0.02, "epochs": 3}
+        layers = [small, settings, overrides]
+        cell = resolve(task, task.default_model, self.sampler, None, None, layers)
+        if cell.obstacle:
+            pytest.skip(cell.obstacle)
+        return build_trainer(task, cell.config, seed)
+
+    def draws(self, seed: int = 0, epochs: int = 3) -> list[tuple[Tensor, Tensor]]:
+        """Both ends of the valid negatives of every training step."""
+        trainer = self.trainer(seed)
+        drawn, sample = [], trainer.sampler.sample
+
+        def recording(batch: Batch, model: View) -> Negatives:
+            negatives = sample(batch, model)
+            assert negatives.valid.dtype == torch.bool
+            assert negatives.valid.ndim == 2 and len(negatives.valid) == len(batch)
+            anchors, targets = negatives.pairs(batch)
+            drawn.append((anchors[negatives.valid].cpu(), targets[negatives.valid].cpu()))
+            return negatives
+
+        trainer.sampler.sample = recording  # type: ignore[method-assign]
+        for _ in range(epochs):
+            trainer.run_epoch()
+        return drawn
+
+    def assert_only_negatives_are_drawn(self) -> None:
+        edges = {(u, v) for u, v in self.split.arrays["train"].tolist()}
+        first, n_nodes = self.split.n_users, len(self.split.ids)
+        pairs = {
+            pair
+            for draw in self.draws()
+            for pair in zip(*(end.tolist() for end in draw), strict=True)
+        }
+        assert pairs
+        for u, v in pairs:
+            assert 0 <= u < (first or n_nodes) and first <= v < n_nodes, f"{u, v} is out of range"
+            assert u != v and (u, v) not in edges and (v, u) not in edges, f"{u, v} is no negative"
+
+
+def _same(draws: list[tuple[Tensor, Tensor]], others: list[tuple[Tensor, Tensor]]) -> bool:
+    return all(all(map(torch.equal, a, b)) for a, b in zip(draws, others, strict=True))
+
+
+def _weights(trainer: Trainer) -> Tensor:
+    return torch.cat([p.detach().flatten() for p in trainer.state.modules.parameters()])
+
+
+class SamplerContract:
+    sampler: ClassVar[str]  # as for --sampler
+    settings: ClassVar[dict[str, Any]] = {}
+    device: ClassVar[str] = "cpu"
+
+    @pytest.fixture(params=list(TASKS.entries))
+    def trial(self, request: pytest.FixtureRequest) -> Trial:
+        name = SAMPLERS.canonical(self.sampler)
+        return Trial(name, self.settings, small_split(request.param), torch.device(self.device))
+
+    def test_a_misspelt_setting_is_refused(self, trial: Trial) -> None:
+        with pytest.raises(InputError, match="num_negtives"):
+            replace(trial, settings={"num_negtives": 5}).trainer()
+
+    def test_only_negatives_are_drawn(self, trial: Trial) -> None:
+        trial.assert_only_negatives_are_drawn()
+
+    def test_an_anchor_with_every_target_gets_no_negative(self, trial: Trial) -> None:
+        split = trial.split
+        everything = [(0, target) for target in range(split.n_users or 1, len(split.ids))]
+        crowded = with_training_pairs(split, [*map(tuple, split.arrays["train"]), *everything])
+        replace(trial, split=crowded).assert_only_negatives_are_drawn()
+
+    def test_nodes_without_a_training_pair_do_no_harm(self, trial: Trial) -> None:
+        kept = [(u, v) for u, v in trial.split.arrays["train"] if u % 3 and v % 3]
+        sparse = with_training_pairs(trial.split, kept)
+        replace(trial, split=sparse).assert_only_negatives_are_drawn()
+
+    def test_a_complete_graph_ends_with_a_message(self, trial: Trial) -> None:
+        first, n_nodes = trial.split.n_users, len(trial.split.ids)
+        pairs = [(u, v) for u in range(first or n_nodes) for v in range(first or u + 1, n_nodes)]
+        complete = replace(trial, split=with_training_pairs(trial.split, pairs))
+        with pytest.raises(InputError, match="no negative"):
+            complete.trainer(batch_size=4096).run_epoch()
+
+    def test_the_seed_decides_the_draws(self, trial: Trial) -> None:
+        draws = trial.draws(seed=7)
+        assert _same(draws, trial.draws(seed=7))
+        assert not _same(draws, trial.draws(seed=8))
+
+    def test_held_out_pairs_do_not_steer_the_draws(self, trial: Trial) -> None:
+        arrays = trial.split.arrays
+        fewer = arrays | {part: arrays[part][::2] for part in ("valid", "test")}
+        assert _same(
+            trial.draws(), replace(trial, split=replace(trial.split, arrays=fewer)).draws()
+        )
+
+    def test_a_resumed_run_equals_an_unbroken_one(self, trial: Trial, tmp_path: Path) -> None:
+        unbroken = trial.trainer()
+        for epoch in range(8):
+            if epoch == 3:
+                save(unbroken.state, tmp_path / "checkpoint")
+            unbroken.run_epoch()
+        resumed = trial.trainer()
+        restore(resumed.state, tmp_path / "checkpoint")
+        for _ in range(5):
+            resumed.run_epoch()
+        assert torch.equal(_weights(resumed), _weights(unbroken))
+        assert resumed.sampler.diagnostics() == unbroken.sampler.diagnostics()
+
+    def test_the_model_learns(self, trial: Trial, tmp_path: Path) -> None:
+        trainer = trial.trainer(epochs=25, patience=25)
+        metric = {"recommend": "recall@20", "link": "auc"}[trial.split.task]
+        untrained = score(trainer.task, trainer.model, [metric])["valid"][metric]
+        trainer.fit(tmp_path / "checkpoint", lambda state: None)
+        trained = score(trainer.task, trainer.model, [metric])["valid"][metric]
+        assert trained > untrained + 0.05

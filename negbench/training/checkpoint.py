@@ -1,0 +1,74 @@
+"""All that changes during training, so that a resumed run ends as an unbroken one would."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from pydantic import BaseModel, ValidationError
+from safetensors import SafetensorError, safe_open
+from torch import Tensor, nn
+
+from negbench.files import write_atomically
+from negbench.progress import note
+from negbench.runs.record import Epoch
+
+
+class Progress(BaseModel):
+    history: list[Epoch] = []
+    best_epoch: int = 0
+    best_score: float = -1.0
+    train_seconds: float = 0.0
+    evaluate_seconds: float = 0.0
+    negatives: int = 0
+    positives: int = 0
+    positives_skipped: int = 0
+
+
+@dataclass
+class State:
+    modules: nn.Module
+    optimiser: torch.optim.Optimizer
+    generators: dict[str, torch.Generator]
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+    progress: Progress = field(default_factory=Progress)
+
+
+def write_tensors(path: Path, tensors: dict[str, Tensor], **metadata: str) -> None:
+    on_cpu = {
+        name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()
+    }
+    write_atomically(path, safetensors.torch.save(on_cpu, metadata))
+
+
+def save(state: State, path: Path) -> None:
+    groups = {
+        "modules": state.modules.state_dict(),
+        "best": state.best_weights,
+        "generators": {name: generator.get_state() for name, generator in state.generators.items()},
+    } | {f"optimiser.{index}": s for index, s in state.optimiser.state_dict()["state"].items()}
+    tensors = {f"{group}/{name}": t for group, named in groups.items() for name, t in named.items()}
+    write_tensors(path, tensors, progress=state.progress.model_dump_json())
+
+
+def restore(state: State, path: Path) -> None:
+    """A checkpoint is read only by the code that wrote it, since that code is in the run's id."""
+    if not path.exists():
+        return
+    groups: dict[str, dict[str, Tensor]] = {"best": {}}
+    try:
+        with safe_open(path, "pt") as file:
+            progress = Progress.model_validate_json(file.metadata()["progress"])
+            for key in file.keys():  # noqa: SIM118 (it is not a dict)
+                group, _, name = key.partition("/")
+                groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
+    except (SafetensorError, ValidationError):
+        note(f"{path} is damaged, so the run starts again.")
+        return
+    state.progress, state.best_weights = progress, groups.pop("best")
+    state.modules.load_state_dict(groups.pop("modules"))
+    for name, generator_state in groups.pop("generators").items():
+        state.generators[name].set_state(generator_state)
+    moments = {int(group.removeprefix("optimiser.")): named for group, named in groups.items()}
+    state.optimiser.load_state_dict(state.optimiser.state_dict() | {"state": moments})
+    note(f"Resuming after epoch {len(progress.history)}.")

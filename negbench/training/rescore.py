@@ -1,0 +1,47 @@
+"""Scoring a finished run again, with other metrics. Nothing in the store changes."""
+
+import time
+from collections.abc import Sequence
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError
+
+from negbench.data.split import stored_split
+from negbench.errors import InputError
+from negbench.progress import note
+from negbench.runs.identity import code_digest
+from negbench.runs.record import Record
+from negbench.runs.registry import MODELS, TASKS
+from negbench.runs.store import RunFolder
+from negbench.training.runner import build, floor_of, score
+
+
+def rescore(folder: RunFolder, metrics: Sequence[str], device: torch.device) -> Record:
+    record = folder.read()
+    if record.status != "done":
+        raise InputError(f"Run {record.id} {record.status} ({record.reason}), so it has no model.")
+    split = stored_split(record.split)
+    if split is None:
+        raise InputError(
+            f"Split {record.split} of {record.dataset} is not under NEGBENCH_HOME. Make it again "
+            "with 'negbench split' and the data options of the run."
+        )
+    if record.environment["code"] != code_digest():
+        note(f"Run {record.id} was trained by other code; this scores its weights with today's.")
+    task = TASKS.load(split.task)(split, device)
+    names = [task.check_metric(name) for name in metrics or record.metrics["test"]]
+
+    model = build(MODELS, record.config.model, task.graph)
+    if record.config.training:
+        try:
+            model.to(device).load_state_dict(safetensors.torch.load_file(folder.weights))
+        except (FileNotFoundError, SafetensorError) as error:
+            raise InputError(
+                f"{folder.weights} is missing or damaged. Train the run again with --force."
+            ) from error
+    started = time.perf_counter()
+    record.metrics = score(task, model, names)
+    record.seconds["evaluate"] = time.perf_counter() - started
+    record.floor = floor_of(task, names)
+    return record

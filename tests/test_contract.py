@@ -1,0 +1,62 @@
+"""The contract suite, over every registered sampler and the settings that change its path."""
+
+import importlib
+import inspect
+import pkgutil
+
+import pytest
+import torch
+
+import negbench.samplers
+from negbench import testing
+from negbench.runs.registry import SAMPLERS
+from negbench.samplers.base import Sampler
+from negbench.samplers.negatives import Negatives
+from negbench.samplers.uniform import Uniform
+
+VARIANTS = [
+    ("debiased", {"form": "exact"}),
+    ("debiased", {"propensity": "oracle"}),
+    ("dns", {"k": 3, "pool": 4}),
+]
+
+for name, settings in [*((name, {}) for name in SAMPLERS.entries), *VARIANTS]:
+    for device, marks in (("cpu", []), ("cuda", [pytest.mark.cuda])):
+        title = "_".join(["Test", name, *(f"{k}={v}" for k, v in settings.items()), device])
+        attributes = {"sampler": name, "settings": settings, "device": device, "pytestmark": marks}
+        globals()[title] = type(title, (testing.SamplerContract,), attributes)
+
+
+def test_no_sampler_escapes_the_suite():
+    written = {
+        kind
+        for module in pkgutil.walk_packages(negbench.samplers.__path__, "negbench.samplers.")
+        for _, kind in inspect.getmembers(importlib.import_module(module.name), inspect.isclass)
+        if issubclass(kind, Sampler) and not inspect.isabstract(kind)
+    }
+    suites = [kind for title, kind in globals().items() if title.startswith("Test_")]
+    assert written == {SAMPLERS.load(suite.sampler) for suite in suites}
+
+
+@pytest.fixture
+def trial():
+    return testing.Trial("uniform", {}, testing.small_split(), torch.device("cpu"))
+
+
+def test_the_suite_catches_a_sampler_that_returns_positives(trial, monkeypatch):
+    def sample(self, batch, model):
+        return Negatives(batch.positives[:, None], torch.ones(len(batch), 1, dtype=torch.bool))
+
+    monkeypatch.setattr(Uniform, "sample", sample)
+    with pytest.raises(AssertionError, match="is no negative"):
+        testing.SamplerContract().test_only_negatives_are_drawn(trial)
+
+
+def test_the_suite_catches_state_that_no_checkpoint_holds(trial, monkeypatch, tmp_path):
+    def sample(self, batch, model):
+        self.calls = getattr(self, "calls", 0) + 1
+        return self.uniform(batch.anchors, self.calls)
+
+    monkeypatch.setattr(Uniform, "sample", sample)
+    with pytest.raises(AssertionError):
+        testing.SamplerContract().test_a_resumed_run_equals_an_unbroken_one(trial, tmp_path)

@@ -1,0 +1,158 @@
+"""Each primitive against a dense formula, in value and in gradient."""
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+from torch.testing import assert_close
+
+from negbench.errors import DivergedError
+from negbench.ops.draw import NonNeighbours, outside, outside_plain
+from negbench.ops.graph import Graph, Rows
+from negbench.ops.pair_mlp import pair_mlp, pair_mlp_plain
+from negbench.ops.pairs import score_pairs, score_pairs_plain
+from negbench.ops.propagate import normalised, propagate
+from negbench.ops.topk import top_unseen, top_unseen_plain
+
+seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
+
+
+def random_graph(seed, bipartite, density=0.3, device="cpu", n=12):
+    """A graph and its dense adjacency matrix."""
+    upper = (torch.rand(n, n, generator=torch.Generator().manual_seed(seed)) < density).triu(1)
+    upper[0, n - 1] = True
+    if bipartite:
+        upper[5:], upper[:, :5] = False, False
+    return Graph(upper.nonzero().to(device), n, 5 if bipartite else 0), upper | upper.T
+
+
+def assert_agree(function, reference, tensors, device):
+    """`function` in float32 on the device, against `reference` in float64 on the CPU."""
+    ours = [t.clone().to(device).requires_grad_() for t in tensors]
+    theirs = [t.double().requires_grad_() for t in tensors]
+    value, expected = function(*ours), reference(*theirs)
+    upstream = torch.randn(expected.shape)
+    value.backward(upstream.to(device))
+    expected.backward(upstream.double())
+    pairs = [(value, expected), *((a.grad, b.grad) for a, b in zip(ours, theirs, strict=True))]
+    for found, wanted in pairs:
+        assert_close(found.cpu(), wanted.float(), rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("op", [score_pairs, score_pairs_plain])
+@pytest.mark.parametrize("dim", [1, 7, 64])
+def test_score_pairs(op, dim, device):
+    torch.manual_seed(dim)
+    anchors, targets = torch.randint(9, (40,)), torch.randint(9, (40, 5))
+    ids = anchors.to(device), targets.to(device)
+    left, right = torch.randn(9, dim), torch.randn(11, dim)
+
+    def dense(a, b):
+        return (a @ b.T)[anchors[:, None], targets]
+
+    assert_agree(lambda a, b: op(a, b, *ids), dense, [left, right], device)
+    assert_agree(lambda a: op(a, a, *ids), lambda a: dense(a, a), [left], device)
+
+
+@pytest.mark.parametrize("node", [-1, 4])
+def test_a_node_out_of_range_is_an_error_not_a_wild_read(node):
+    table = torch.randn(4, 8)
+    with pytest.raises(IndexError):
+        score_pairs(table, table, torch.tensor([0]), torch.tensor([[node]]))
+
+
+@pytest.mark.parametrize("op", [pair_mlp, pair_mlp_plain])
+@pytest.mark.parametrize("hidden", [3, 32])
+def test_pair_mlp(op, hidden, device):
+    torch.manual_seed(hidden)
+    anchors, targets, x = torch.randint(9, (40,)), torch.randint(9, (40, 5)), torch.randn(40, 5)
+    constants = [t.to(device) for t in (anchors, targets, x)]
+
+    def dense(left, right, slope, output):
+        one_hot = torch.eye(9).double()
+        inputs = [one_hot[anchors][:, None].expand(-1, 5, -1), one_hot[targets], x[..., None]]
+        return (torch.cat(inputs, -1) @ torch.cat([left, right, slope[None]])).relu() @ output
+
+    weights = [*torch.randn(2, 9, hidden), *torch.randn(2, hidden)]
+    assert_agree(lambda *w: op(*w, *constants), dense, weights, device)
+
+
+@pytest.mark.parametrize("bipartite", [True, False])
+def test_propagate(bipartite, device):
+    graph, dense = random_graph(1, bipartite, 0.15, device)
+    assert (dense.sum(1) == 0).any(), "the graph should have an isolated node"
+    scale = torch.diag(dense.sum(1).clamp(min=1).double() ** -0.5)
+    matrix = normalised(graph.adjacency)
+    assert_agree(
+        lambda x: propagate(matrix, x),
+        lambda x: scale @ dense.double() @ scale @ x,
+        [torch.randn(12, 5)],
+        device,
+    )
+
+
+@seeded
+@given(st.integers(0, 999), st.booleans(), st.floats(0, 1), st.booleans())
+def test_even_fractions_give_each_non_neighbour_its_exact_share(seed, bipartite, density, weighted):
+    graph, dense = random_graph(seed, bipartite, density)
+    weights = (torch.arange(graph.n_targets) + seed) % 4 if weighted else None
+    law = NonNeighbours(graph, weights)
+    anchors = torch.arange(graph.n_anchors)
+    fractions = ((torch.arange(6000, dtype=torch.float64) + 0.5) / 6000).repeat(len(anchors), 1)
+    points = law.locate(anchors, fractions)
+    assert torch.equal(points, law.locate_plain(anchors, fractions))
+
+    allowed = ~(dense | torch.eye(12, dtype=torch.bool))[: graph.n_anchors, graph.first_target :]
+    shares = allowed * (weights if weighted else 1.0)
+    assert torch.equal(law.draw(anchors, 1, torch.Generator())[1][:, 0], shares.sum(1) > 0)
+    for row, share in zip(torch.searchsorted(law.ends, points, right=True), shares, strict=True):
+        if share.sum():
+            counts = row.bincount(minlength=graph.n_targets)
+            assert not counts[share == 0].any()
+            assert_close(counts / 6000, share / share.sum(), atol=1 / 3000, rtol=0)
+
+
+@pytest.mark.parametrize("weights", [None, torch.arange(1.0, 13)])
+def test_draws_follow_the_stated_probability(weights, device):
+    graph, dense = random_graph(3, False, device=device)
+    law = NonNeighbours(graph, None if weights is None else weights.to(device))
+    anchor = torch.tensor([2], device=device)
+    targets, _ = law.draw(anchor, 20_000, torch.Generator(device).manual_seed(0))
+    allowed = ~dense[2] & (torch.arange(12) != 2)
+    shares = (allowed * (1.0 if weights is None else weights)).double()
+    shares /= shares.sum()
+    counts = targets[0].cpu().bincount(minlength=12)
+    assert counts[allowed].sum() == 20_000
+    assert chisquare(counts[allowed], 20_000 * shares[allowed]).pvalue > 0.001
+    stated = law.log_probability(anchor, targets).exp().cpu()
+    assert_close(stated, shares[targets.cpu()].float())
+
+
+@pytest.mark.parametrize("op", [outside, outside_plain])
+def test_outside(op, device):
+    graph, dense = random_graph(4, False, device=device)
+    anchors, shared = torch.tensor([3, 0, 3, 11]), torch.tensor([3, 11, 11, 0, 7])
+    expected = ~(dense | torch.eye(12, dtype=torch.bool))[anchors][:, shared]
+    assert torch.equal(op(graph.forbidden, anchors.to(device), shared.to(device)).cpu(), expected)
+
+
+@pytest.mark.parametrize("op", [top_unseen, top_unseen_plain])
+@pytest.mark.parametrize("k", [1, 5, 30])
+def test_top_unseen_ranks_ties_by_item_and_pads(op, k, device):
+    torch.manual_seed(k)
+    scores = torch.randint(-3, 4, (20, 30)).float()
+    seen = torch.rand(20, 30) < torch.linspace(0, 1, 20)[:, None]
+    users = torch.randperm(20)
+    rows = Rows.of(seen.nonzero().to(device), 20, 30)
+    top = op(scores.clone().to(device), rows, users.to(device), k)
+    for found, row, user in zip(top.tolist(), scores.tolist(), users, strict=True):
+        ranked = sorted((i for i in range(30) if not seen[user, i]), key=lambda i: -row[i])
+        assert found == (ranked + [-1] * k)[:k]
+
+
+@pytest.mark.parametrize("bad", [torch.nan, torch.inf])
+def test_scores_that_are_not_finite_are_never_ranked(bad):
+    seen = Rows.of(torch.tensor([[0, 0]]), 1, 3)
+    with pytest.raises(DivergedError):
+        top_unseen(torch.tensor([[0.0, bad, 1.0]]), seen, torch.tensor([0]), 2)
