@@ -14,6 +14,7 @@ downloads:
     url: https://raw.githubusercontent.com/dingjingtao/SRNS/40703a96f34b45195593150d47bf18d37d14f9a4/SRNS_real/ml1m/test.pkl
 layouts:
   - reader: pickled-parts
+    exact: true
     files:
       train.pkl: sha256:eee17112b398bca844c83301f819d1fa4fb8e604c563a30e0b48db518cb21d58
       val.pkl: sha256:5b805de8f48fbe55765d142f82d5c1d8c7f48141e8e2b0c115701053e3f5c915

@@ -14,6 +14,8 @@ import torch
 from torch import Tensor
 
 from negbench.data.dataset import PARTS
+from negbench.data.graphs import distinct_non_edges
+from negbench.data.request import GraphSettings
 from negbench.data.simulator import Simulation, simulate
 from negbench.data.split import Split
 from negbench.data.splitting import at_random
@@ -22,17 +24,38 @@ from negbench.models.view import View
 from negbench.runs.registry import SAMPLERS, TASKS
 from negbench.samplers.negatives import Batch, Negatives
 from negbench.studies.cells import resolve
+from negbench.training.assembly import build_trainer
 from negbench.training.checkpoint import restore, save
 from negbench.training.loop import Trainer
-from negbench.training.runner import build_trainer, score
 
 
 def small_split(task: str = "recommend") -> Split:
     """A split with structure enough to be learnt in a second."""
+    if task == "link":
+        return _small_graph()
     data = simulate(Simulation(users=120, items=80, interactions=1800, tastes=3, liked=0.3))
     parts = at_random(data, (0.8, 0.1, 0.1), np.random.default_rng(0))
     arrays = {part: data.pairs[parts == index] for index, part in enumerate(PARTS)}
     return Split(task, data.ids, data.n_users, arrays | data.arrays)
+
+
+def _small_graph(n_nodes: int = 120) -> Split:
+    """Points on a sphere, linked when they are close. Their features are noise."""
+    random = np.random.default_rng(0)
+    points = random.normal(size=(n_nodes, 3))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    edges = random.permutation(np.argwhere(np.triu(points @ points.T > 0.75, 1)))
+    negatives = distinct_non_edges(edges, n_nodes, 200, random)
+    arrays = {
+        "train": edges[200:],
+        "valid": edges[:100],
+        "test": edges[100:200],
+        "valid_negatives": negatives[:100],
+        "test_negatives": negatives[100:],
+        "features": random.normal(size=(n_nodes, 32)).astype(np.float32),
+    }
+    options = GraphSettings().model_dump() | {"negatives": "uniform-pairs"}
+    return Split("link", [str(node) for node in range(n_nodes)], 0, arrays, options)
 
 
 def with_training_pairs(split: Split, pairs: list[tuple[int, int]]) -> Split:
@@ -53,10 +76,11 @@ class Trial:
         settings = {f"sampler.{key}": value for key, value in self.settings.items()}
         small = {"model.dim": 16, "batch_size": 256, "lr": 0.02, "epochs": 3}
         layers = [small, settings, overrides]
-        cell = resolve(task, task.default_model, self.sampler, None, None, layers)
-        if cell.obstacle:
-            pytest.skip(cell.obstacle)
-        return build_trainer(task, cell.config, seed)
+        for model in (task.default_model, "lightgcn"):
+            cell = resolve(task, model, self.sampler, None, None, layers)
+            if not cell.obstacle:
+                return build_trainer(task, cell.config, seed)
+        pytest.skip(str(cell.obstacle))
 
     def draws(self, seed: int = 0, epochs: int = 3) -> list[tuple[Tensor, Tensor]]:
         """Both ends of the valid negatives of every training step."""
@@ -160,8 +184,6 @@ class SamplerContract:
 
     def test_the_model_learns(self, trial: Trial, tmp_path: Path) -> None:
         trainer = trial.trainer(epochs=25, patience=25)
-        metric = {"recommend": "recall@20", "link": "auc"}[trial.split.task]
-        untrained = score(trainer.task, trainer.model, [metric])["valid"][metric]
         trainer.fit(tmp_path / "checkpoint", lambda state: None)
-        trained = score(trainer.task, trainer.model, [metric])["valid"][metric]
-        assert trained > untrained + 0.05
+        # A random ranking has a Recall@20 of about 0.3 here, and an AUC of 0.5.
+        assert trainer.state.progress.best_score > {"recommend": 0.5, "link": 0.8}[trial.split.task]

@@ -17,7 +17,15 @@ from negbench.samplers.uniform import Uniform
 VARIANTS = [
     ("debiased", {"form": "exact"}),
     ("debiased", {"propensity": "oracle"}),
-    ("dns", {"k": 3, "pool": 4}),
+    ("dns", {"k": 3, "pool": 4, "top": 2}),
+    ("in-batch", {"uniform": 16}),
+    ("logq", {"form": "corrected", "uniform": 16}),
+    ("random-walk", {"scope": "local"}),
+    ("rans", {"eta": 0.1, "delta": 0.5, "oversample": 2}),
+    ("rans", {"eta": 0.1, "delta": 0.5, "oversample": 2, "base": "mcns", "base.steps": 2}),
+    ("sensei", {"first_phase": 2}),
+    ("uniform", {"refresh": "never"}),
+    ("uniform-pairs", {"refresh": 2, "k": 2}),
 ]
 
 for name, settings in [*((name, {}) for name in SAMPLERS.entries), *VARIANTS]:

@@ -4,7 +4,6 @@ import pytest
 import torch
 
 from negbench.runs.registry import SAMPLERS, TASKS
-from negbench.samplers.negatives import Batch
 from negbench.testing import Trial, small_split
 
 pytestmark = pytest.mark.cuda
@@ -15,14 +14,16 @@ pytestmark = pytest.mark.cuda
 def test_a_step_never_waits_for_the_gpu(sampler, task):
     trainer = Trial(sampler, {}, small_split(task), torch.device("cuda")).trainer()
     trainer.run_epoch()
-    pairs = trainer.sampler.positives(1)
+    batches = trainer.sampler.batches(1, 64)
+    trainer.state.progress.steps = 0  # so that the diagnostics run too
     trainer.state.modules.train()
     torch.cuda.set_sync_debug_mode("error")
     try:
-        totals = trainer.step(Batch.of(pairs, torch.arange(256, device="cuda")))
+        for batch in batches:
+            trainer.step(batch)
     finally:
         torch.cuda.set_sync_debug_mode("default")
-    assert totals.is_cuda and totals.isfinite().all()
+    assert trainer.totals.is_cuda and trainer.totals.isfinite().all()
 
 
 def test_weights_trained_on_a_gpu_score_the_same_on_a_cpu(train, cli):

@@ -4,11 +4,10 @@ import torch
 from pytest import approx
 
 from negbench.data.split import Split
-from negbench.models.view import Ranking
 from negbench.tasks.recommend import Recommend
 
 
-class Fixed(Ranking):
+class Fixed:
     def __init__(self, scores, device):
         self.scores = torch.tensor(np.array(scores), dtype=torch.float32, device=device)
 

@@ -55,10 +55,10 @@ def _methods(kind: Kind) -> list[dict[str, Any]]:
     return [
         {
             "name": name,
-            "summary": summary,
+            "summary": registry.entries[name][1] if name in registry.entries else "A plug-in",
             "aliases": [alias for alias, target in registry.aliases.items() if target == name],
         }
-        for name, (_, summary) in registry.entries.items()
+        for name in registry.names
     ]
 
 

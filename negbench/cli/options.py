@@ -36,7 +36,11 @@ Dataset = Annotated[
     Text,
     _data(help="A name from 'list datasets', a file, or a split's folder. Default: simulated."),
 ]
-TaskName = Annotated[Text, _data("--task", help="recommend")]
+TaskName = Annotated[
+    Text, _data("--task", help="recommend or link. Default for a file: recommend.")
+]
+FileFormat = Annotated[Text, _data("--format", help="Of your file: table (default) or adjacency.")]
+Features = Annotated[Text, _data(help="For your graph: a table of id and numbers, or a .npy file.")]
 Columns = Annotated[Text, _data(help="For your file: user=NAME,item=NAME,time=NAME,rating=NAME")]
 MinRating = Annotated[float | None, _data(help="Keep only your file's rows rated at least this.")]
 SplitKind = Annotated[Text, _data("--split", help="published, leave-one-out, random or temporal")]

@@ -13,7 +13,9 @@ from negbench.progress import note
 def train(
     dataset: o.Dataset = None,
     task: o.TaskName = None,
+    format_: o.FileFormat = None,
     columns: o.Columns = None,
+    features: o.Features = None,
     min_rating: o.MinRating = None,
     split: o.SplitKind = None,
     ratios: o.Ratios = None,
@@ -54,7 +56,9 @@ def train(
         splits,
         split_seed,
         task=task,
+        format=format_,
         columns=columns,
+        features=features,
         min_rating=min_rating,
         split=split,
         ratios=ratios,
@@ -90,6 +94,10 @@ def evaluate(
     metrics: Annotated[
         list[str] | None, Option("--metric", help="Such as recall@50. May be repeated.")
     ] = None,
+    negatives: Annotated[
+        str | None,
+        Option(help="For a link run: uniform-pairs, uniform, feature-similarity or heart."),
+    ] = None,
     device: o.DeviceName = o.Device.AUTO,
     threads: o.Threads = None,
     runs: o.Runs = o.DEFAULT_RUNS,
@@ -106,7 +114,7 @@ def evaluate(
     from negbench.training.rescore import rescore
 
     wanted = [name for given in metrics or [] for name in o.names(given)]
-    record = rescore(folder, wanted, choose_device(device, threads))
+    record = rescore(folder, wanted, negatives, choose_device(device, threads))
     if as_json:
         print(record.model_dump_json())
     else:

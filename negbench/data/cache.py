@@ -144,21 +144,19 @@ def _origin(manifest: Manifest, stage: Path) -> str:
 
 def _verify(manifest: Manifest, copy: Copy) -> None:
     for name, checksum in copy.layout.files.items():
-        path = copy.folder / name
-        if _is_pickle(path) and checksum and not matches(path, checksum):
-            raise InputError(
-                f"{name} is a pickle without the published checksum, so it is not read."
-            )
-    dataset = copy.read()
+        if copy.layout.exact and not (checksum and matches(copy.folder / name, checksum)):
+            raise InputError(f"{name} does not have the published checksum, so it is not read.")
+    try:
+        dataset = copy.read()
+    except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        raise InputError(f"These files are not {manifest.name}: {error}") from error
     for what, expected in manifest.counts.items():
         if (found := dataset.counts().get(what, 0)) != expected:
             raise InputError(
                 f"These files are not {manifest.name}: they have {found:,} {what}, "
                 f"where it has {expected:,}."
             )
-    if copy.origin == "repacked" and manifest.content not in (None, dataset.content()):
+    pinned = all(file.checksum or _pinned(manifest).get(file.name) for file in manifest.downloads)
+    by_checksum = pinned and copy.origin == "publisher"
+    if not by_checksum and manifest.content not in (None, dataset.content()):
         raise InputError(f"These files have the counts of {manifest.name}, but other content.")
-
-
-def _is_pickle(path: Path) -> bool:
-    return path.suffix in (".pkl", ".pt")

@@ -10,25 +10,13 @@ SEPARATORS = ("\t", ",", ";", "|", " ")
 # Header names, compared without case, punctuation or a trailing "id", the likeliest first.
 # Without a header, the columns are taken in this order, which is MovieLens's.
 USUAL_NAMES = {
-    "user": ("user", "u", "customer", "visitor", "member", "reviewer", "source", "src", "fromnode"),
-    "item": (
-        *(
-            "item",
-            "i",
-            "movie",
-            "product",
-            "artist",
-            "track",
-            "song",
-            "book",
-            "article",
-            "business",
-        ),
-        *("sku", "asin", "target", "dst", "destination", "tonode"),
-    ),
-    "rating": ("rating", "label", "stars", "clicked", "click"),
-    "time": ("timestamp", "time", "datetime", "date", "ts", "createdat", "eventtime"),
+    "user": "user u customer visitor member reviewer source src from fromnode node1",
+    "item": "item i movie product artist track song book article business sku asin "
+    "target dst destination to tonode node2 v",
+    "rating": "rating label stars clicked click",
+    "time": "timestamp time datetime date ts createdat eventtime",
 }
+ADJACENCY_HINT = "For lines of 'user item item ...', pass --format adjacency."
 _EXAMPLE = "--columns user=NAME,item=NAME (names from the header, or numbers from 1)"
 
 
@@ -49,6 +37,9 @@ def find_shape(name: str, lines: list[str], columns: str | None) -> Shape:
             found = _match(header, wanted)
             # Prose such as "# user item pairs" names both, but is not as wide as the rows.
             if found and _fits(lines[index + 1 :], separator, len(header)):
+                # Further down, "u,v" is more likely an edge between two nodes named by letters.
+                if len(header[found["user"]]) == 1 and not wanted and _data_lines(lines[:index]):
+                    continue
                 return Shape(separator, index + 1, len(header), found, header)
     if named := [column for column in wanted.values() if not column.isdecimal()]:
         raise InputError(f"{name} has no header line with the columns {', '.join(named)}.")
@@ -70,7 +61,9 @@ def _parse_columns(columns: str) -> dict[str, str]:
 
 
 def _role_of(word: str) -> str:
-    return next((role for role, names in USUAL_NAMES.items() if _plain(word) in names), word)
+    return next(
+        (role for role, names in USUAL_NAMES.items() if _plain(word) in names.split()), word
+    )
 
 
 def _plain(name: str) -> str:
@@ -87,16 +80,21 @@ def _is_blank(line: str) -> bool:
     return not line.strip("".join(SEPARATORS) + '"')
 
 
+def _data_lines(lines: list[str]) -> list[int]:
+    return [i for i, line in enumerate(lines) if not _is_blank(line) and line[0] not in "#%"]
+
+
 def _fits(lines: list[str], separator: str, width: int) -> bool:
     rows = [_fields(line, separator) for line in lines if not _is_blank(line)]
-    return separator != " " or not rows or any(len(row) == width for row in rows)
+    return separator != " " or 2 * sum(len(row) == width for row in rows) >= len(rows)
 
 
 def _match(header: list[str], wanted: dict[str, str]) -> dict[str, int] | None:
     """Each role's position, if this line is the header."""
     plain, exact = [_plain(field) for field in header], [field.lower() for field in header]
     found: dict[str, int] = {}
-    for role, names in USUAL_NAMES.items():
+    for role, usual_names in USUAL_NAMES.items():
+        names = usual_names.split()
         if role not in wanted:
             # Beside `user`, which may hold names, `user_id` is the key.
             usual = [
@@ -113,7 +111,7 @@ def _match(header: list[str], wanted: dict[str, str]) -> dict[str, int] | None:
 
 
 def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -> Shape:
-    body = [i for i, line in enumerate(lines) if not _is_blank(line) and line[0] not in "#%"]
+    body = _data_lines(lines)
     if not body:
         raise InputError(f"{name} holds no rows.")
     for separator in SEPARATORS:
@@ -125,24 +123,35 @@ def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -
 
     first, *others = (i for i, row in rows.items() if sum(map(bool, row)) > 1)
     width = len(rows[first])
+    if separator == " " and len({len(rows[i]) for i in others}) > 2:
+        raise InputError(f"{name} has rows of many lengths. {ADJACENCY_HINT}")
     columns = {role: int(column) - 1 for role, column in wanted.items()}
     if not all(0 <= position < width for position in columns.values()):
         raise InputError(f"{name} has {width} columns, numbered from 1; --columns names another.")
     columns = columns or dict(zip(USUAL_NAMES, range(width), strict=False))
 
-    ids = [
-        (rows[first][columns[role]], [rows[i][columns[role] :][:1] for i in others])
-        for role in ("user", "item")
-    ]
-    words = [not any(map(str.isdigit, top)) and [top] not in below for top, below in ids]
-    numbers_below = [
-        bool(below) and all(any(map(str.isdigit, "".join(v))) for v in below) for _, below in ids
-    ]
-    if wanted and any(word and numbers for word, numbers in zip(words, numbers_below, strict=True)):
+    if not others:
+        return Shape(separator, first, width, columns, None)
+
+    words, titles = [], []
+    for position in (columns["user"], columns["item"]):
+        top, below = rows[first][position], ["".join(rows[i][position:][:1]) for i in others]
+        words.append(not _has_digit(top) and top not in below)
+        titles.append(words[-1] and all(map(_has_digit, filter(None, below))))
+    if wanted and any(titles):
         return Shape(separator, first + 1, width, columns, rows[first])
-    if not wanted and (all(words) or any(map(all, zip(words, numbers_below, strict=True)))):
+    # Two words that never come again may be a header as well as ids.
+    if not wanted and (any(titles) or (all(words) and not _recur(rows, first))):
         raise InputError(
             f"{name}, line {first + 1}: cannot tell the user and the item from "
             f"{lines[first][:80]!r}. Pass {_EXAMPLE}."
         )
     return Shape(separator, first, width, columns, None)
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _recur(rows: dict[int, list[str]], first: int) -> bool:
+    return any(set(rows[first][:2]) & set(row[:2]) for i, row in rows.items() if i > first)

@@ -19,29 +19,50 @@ PARTS = ("train", "valid", "test")
 class Dataset:
     """Distinct pairs in sorted order, so that the order of a file's rows decides nothing."""
 
-    pairs: Array  # (pairs, 2) node numbers; items are numbered after the users
+    pairs: Array  # (pairs, 2) node numbers, the lower first; items are numbered after the users
     ids: list[str]  # each node's id as written
-    n_users: int
+    n_users: int = 0  # 0 in a plain graph
     parts: Array | None = None  # each pair's index in PARTS, if the data came already split
     times: Array | None = None
     shared_clock: bool = True  # false if `times` only orders each user's own history
     arrays: dict[str, Array] = field(default_factory=dict)  # carried into the split
+    official: dict[str, Array] = field(default_factory=dict)  # a leaderboard's held-out pairs
     dropped: Counter[str] = field(default_factory=Counter)
 
     def counts(self) -> dict[str, int]:
         counts = node_counts(len(self.ids), self.n_users) | {"pairs": len(self.pairs)}
         if self.parts is not None:
             counts |= {part: int((self.parts == index).sum()) for index, part in enumerate(PARTS)}
-        return counts
+        if "features" in self.arrays:
+            counts["features"] = self.arrays["features"].shape[1]
+        return counts | {name: len(pairs) for name, pairs in self.official.items()}
 
     def content(self) -> str:
-        """A fingerprint of the pairs and their parts, whatever files they came in."""
+        """A fingerprint of the pairs and all that comes with them, whatever files they were in."""
         held = self.pairs if self.parts is None else np.column_stack([self.pairs, self.parts])
-        return hashlib.sha256(held.astype("<i8").tobytes()).hexdigest()[:16]
+        content = hashlib.sha256(held.astype("<i8").tobytes())
+        for _, array in sorted((self.arrays | self.official).items()):
+            content.update(array.tobytes())
+        return content.hexdigest()[:16]
+
+    def keep(self, rows: Array) -> None:
+        self.pairs = self.pairs[rows]
+        self.parts = None if self.parts is None else self.parts[rows]
+        self.times = None if self.times is None else self.times[rows]
+
+    def drop(self, reason: str, unwanted: Array) -> None:
+        self.dropped += Counter({reason: int(unwanted.sum())})
+        self.keep(~unwanted)
 
 
 def node_counts(n_nodes: int, n_users: int) -> dict[str, int]:
     return {"users": n_users, "items": n_nodes - n_users} if n_users else {"nodes": n_nodes}
+
+
+def keys_of(pairs: Array, n_nodes: int) -> Array:
+    """One number for each pair, the same in both directions."""
+    keys: Array = pairs.min(1) * n_nodes + pairs.max(1)
+    return keys
 
 
 def number(column: "pd.Series[Any]") -> tuple[Array, list[str]]:
@@ -53,36 +74,48 @@ def number(column: "pd.Series[Any]") -> tuple[Array, list[str]]:
 
 
 def from_rows(rows: pd.DataFrame, dropped: Counter[str] | None = None) -> Dataset:
-    """From the columns `user` and `item`, and perhaps `time` and `part`."""
-    if rows.empty:
-        raise InputError("No rows are left to learn from.")
+    """Users and items, from the columns `user` and `item`, and perhaps `time` and `part`."""
     users, user_ids = number(rows["user"])
     items, item_ids = number(rows["item"])
-    dataset = Dataset(
-        np.column_stack([users, items + len(user_ids)]),
-        user_ids + item_ids,
-        len(user_ids),
-        parts=rows["part"].to_numpy() if "part" in rows else None,
-        times=rows["time"].to_numpy() if "time" in rows else None,
-        dropped=Counter(dropped),
-    )
-    return _without_repeats(dataset)
+    pairs = np.column_stack([users, items + len(user_ids)])
+    return cleaned(Dataset(pairs, user_ids + item_ids, len(user_ids), **_details(rows, dropped)))
 
 
-def _without_repeats(dataset: Dataset) -> Dataset:
+def graph_from_rows(
+    rows: pd.DataFrame, dropped: Counter[str], features: pd.DataFrame | None
+) -> Dataset:
+    """A plain graph from the same columns. `features` is indexed by id and may add lone nodes."""
+    listed = [] if features is None else [features.index.to_series()]
+    nodes, ids = number(pd.concat([rows["user"], rows["item"], *listed]))
+    dataset = Dataset(nodes[: 2 * len(rows)].reshape(2, -1).T, ids, **_details(rows, dropped))
+    if features is not None:
+        if missing := pd.Index(ids).difference(features.index).tolist():
+            raise InputError(f"{len(missing):,} nodes have no features, such as {missing[0]!r}.")
+        dataset.arrays["features"] = features.loc[ids].to_numpy(np.float32)
+    return cleaned(dataset)
+
+
+def _details(rows: pd.DataFrame, dropped: Counter[str] | None) -> dict[str, Any]:
+    if rows.empty:
+        raise InputError("No rows are left to learn from.")
+    return {
+        "parts": rows["part"].to_numpy() if "part" in rows else None,
+        "times": rows["time"].to_numpy() if "time" in rows else None,
+        "dropped": Counter(dropped),
+    }
+
+
+def cleaned(dataset: Dataset) -> Dataset:
     """Keeps each pair's first occurrence, so none is both learnt and then scored as a hit."""
-    keys = dataset.pairs[:, 0] * len(dataset.ids) + dataset.pairs[:, 1]
+    dataset.pairs = np.sort(dataset.pairs.astype(np.int64), axis=1)
+    dataset.drop("self-loop", dataset.pairs[:, 0] == dataset.pairs[:, 1])
+    keys = keys_of(dataset.pairs, len(dataset.ids))
     order = np.lexsort([c for c in (dataset.times, dataset.parts, keys) if c is not None])
-    first = np.diff(keys[order], prepend=-1) != 0
-    kept = order[first]
-    leaked = 0
+    dataset.keep(order)
+    repeated = np.diff(keys[order], prepend=-1) == 0
     if dataset.parts is not None:
-        leaked = int((~first & (np.diff(dataset.parts[order], prepend=0) != 0)).sum())
-        dataset.parts = dataset.parts[kept]
-    if dataset.times is not None:
-        dataset.times = dataset.times[kept]
-    dataset.pairs = dataset.pairs[kept]
-    dataset.dropped += Counter(
-        {"repeated pair": len(order) - len(kept) - leaked, "also in an earlier part": leaked}
-    )
+        leaked = repeated & (np.diff(dataset.parts, prepend=0) != 0)
+        dataset.drop("also in an earlier part", leaked)
+        repeated = repeated[~leaked]
+    dataset.drop("repeated pair", repeated)
     return dataset

@@ -20,12 +20,14 @@ class _BadAnswerError(Exception):
 
 def matches(path: Path, checksum: str) -> bool:
     algorithm, _, expected = checksum.partition(":")
+    prefix = b""
     if algorithm == "git-blob":
-        start = hashlib.new("sha1", b"blob %d\0" % path.stat().st_size)
-    else:
-        start = hashlib.new(algorithm)
+        algorithm, prefix = "sha1", b"blob %d\0" % path.stat().st_size
     with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: start).hexdigest() == expected
+        return (
+            hashlib.file_digest(file, lambda: hashlib.new(algorithm, prefix)).hexdigest()
+            == expected
+        )
 
 
 def download(url: str, target: Path, checksum: str | None) -> None:

@@ -26,6 +26,7 @@ class Layout(Settings):
     reader: str
     files: dict[str, str | None]  # name -> checksum, where the publisher's file has a known one
     options: dict[str, Any] = {}
+    exact: bool = False  # pickles: nothing but the publisher's very bytes is read
 
 
 class Manifest(Settings):
@@ -40,6 +41,8 @@ class Manifest(Settings):
     layouts: list[Layout] = []  # the publisher's first, then known repackings
     counts: dict[str, int] = {}  # after cleaning, before splitting
     content: str | None = None  # fingerprint of the pairs, which a repacked copy must match
+    defaults: dict[str, Any] = {}  # settings that this data needs; keys as for --set
+    paper: dict[str, Any] = {}  # what --preset paper adds for it
 
 
 def _folder() -> Path:

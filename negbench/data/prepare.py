@@ -7,29 +7,28 @@ from pathlib import Path
 import numpy as np
 from pydantic import ValidationError
 
-from negbench.data.dataset import PARTS, Array, Dataset
-from negbench.data.request import DataRequest
+from negbench.data.dataset import PARTS, Array, Dataset, keys_of
+from negbench.data.graphs import distinct_non_edges, keep_largest_component
+from negbench.data.request import DataRequest, GraphSettings
 from negbench.data.simulator import Simulation, exposure_free_pairs
 from negbench.data.sources import Source, source_of
 from negbench.data.split import Split, stored_split
-from negbench.data.splitting import SPLITTERS, VALID
+from negbench.data.splitting import SPLITTERS, VALID, Ratios
 from negbench.errors import InputError
 from negbench.files import digest, digest_files, home, write_atomically
 from negbench.progress import note
 from negbench.runs.record import SplitInfo
 
-_DEFAULT_RATIOS = {"recommend": (0.8, 0.1, 0.1)}
+_DEFAULT_RATIOS = {"recommend": (0.8, 0.1, 0.1), "link": (0.7, 0.1, 0.2)}
 
 
 def prepare_all(requests: Sequence[DataRequest]) -> list[tuple[Split, SplitInfo]]:
-    """Several splits, telling the user what each one left out."""
+    """Several splits, telling the user what was left out of them."""
     prepared = [prepare(request) for request in requests]
-    distinct = {(info.dataset, info.id): info for _, info in prepared}
-    if len(distinct) < len(prepared):
+    infos = [info for _, info in prepared]
+    if len({(info.dataset, info.id) for info in infos}) < len(infos):
         raise InputError("These splits are all the same one. For --splits, add --split random.")
-    for message in dict.fromkeys(
-        f"{i.dataset}: {_causes(i.dropped)}" for i in distinct.values() if i.dropped
-    ):
+    for message in dict.fromkeys(f"{i.dataset}: {_causes(i.dropped)}" for i in infos if i.dropped):
         note(message)
     return prepared
 
@@ -62,26 +61,19 @@ def _make(request: DataRequest, source: Source) -> tuple[Split, SplitInfo]:
         raise InputError(f"--ratios has no effect on this {kind} split. Add --split random.")
     ratios = request.ratios or source.ratios or _DEFAULT_RATIOS[source.task]
 
-    assigned = SPLITTERS[kind](dataset, ratios, np.random.default_rng(request.split_seed))
-    parts = {part: dataset.pairs[assigned == index] for index, part in enumerate(PARTS)}
-    if isinstance(source.settings, Simulation) and source.settings.test == "exposure-free":
-        shown = exposure_free_pairs(source.settings, dataset.arrays)
-        parts["test"] = _not_among(shown, np.concatenate([parts["train"], parts["valid"]]))
-    dropped = dataset.dropped + _drop_cold_users(parts)
-    if empty := [part for part in PARTS if not len(parts[part])]:
+    make = _graph_split if source.task == "link" else _user_item_split
+    split = make(source, dataset, kind, ratios, np.random.default_rng(request.split_seed))
+    if empty := [part for part in PARTS if not len(split.arrays[part])]:
         raise InputError(
             f"{source.name} is too small for a {kind} split: of its {len(dataset.pairs):,} pairs "
-            f"none is left for {' or '.join(empty)}; {_causes(dropped)}"
+            f"none is left for {' or '.join(empty)}; {_causes(dataset.dropped)}"
         )
 
-    split = Split(source.task, dataset.ids, dataset.n_users, parts | dataset.arrays)
     protocol = {
         "split": kind,
         "ratios": list(ratios) if uses_ratios else None,
         "order": _order(kind, dataset),
-        "columns": request.columns,
-        "min_rating": request.min_rating,
-    }
+    } | request.model_dump(include={"format", "columns", "min_rating"})
     return split, SplitInfo(
         id=split.id,
         dataset=source.name,
@@ -89,33 +81,72 @@ def _make(request: DataRequest, source: Source) -> tuple[Split, SplitInfo]:
         origin=source.origin,
         source=source.fingerprint,
         protocol={key: value for key, value in protocol.items() if value is not None}
-        | source.settings.model_dump(),
-        seed=None if given else request.split_seed,
+        | source.settings.model_dump()
+        | split.options,
+        seed=request.split_seed,
         counts=split.counts(),
-        dropped=dropped,
+        dropped=+dataset.dropped,
     )
+
+
+def _parts(
+    dataset: Dataset, kind: str, ratios: Ratios, random: np.random.Generator
+) -> dict[str, Array]:
+    assigned = SPLITTERS[kind](dataset, ratios, random)
+    return {part: dataset.pairs[assigned == index] for index, part in enumerate(PARTS)}
+
+
+def _user_item_split(
+    source: Source, dataset: Dataset, kind: str, ratios: Ratios, random: np.random.Generator
+) -> Split:
+    parts, n_nodes = _parts(dataset, kind, ratios, random), len(dataset.ids)
+    if isinstance(source.settings, Simulation) and source.settings.test == "exposure-free":
+        shown = exposure_free_pairs(source.settings, dataset.arrays)
+        seen = keys_of(np.concatenate([parts["train"], parts["valid"]]), n_nodes)
+        parts["test"] = shown[~np.isin(keys_of(shown, n_nodes), seen)]
+    # No model here can rank for a user whom it has never seen. Cold items stay, as misses.
+    for part in ("valid", "test"):
+        cold = ~np.isin(parts[part][:, 0], parts["train"][:, 0])
+        dataset.dropped += Counter({"held out, of a user with no training pair": int(cold.sum())})
+        parts[part] = parts[part][~cold]
+    return Split(source.task, dataset.ids, dataset.n_users, parts | dataset.arrays)
+
+
+def _graph_split(
+    source: Source, dataset: Dataset, kind: str, ratios: Ratios, random: np.random.Generator
+) -> Split:
+    settings = source.settings
+    assert isinstance(settings, GraphSettings)
+    official = dataset.official if kind == "published" else {}
+    if kind == "leave-one-out":
+        raise InputError(
+            "leave-one-out is for users and items. Split a graph at random or in time."
+        )
+    if settings.largest_component:
+        if official:
+            raise InputError(f"{source.name}'s official split is whole. Add --split random.")
+        keep_largest_component(dataset)
+
+    parts, options = _parts(dataset, kind, ratios, random), settings.model_dump()
+    if official:
+        # A leaderboard's held-out pairs stay as they are, even where they renew an old link.
+        restored = sum(len(official[part]) - len(parts[part]) for part in ("valid", "test"))
+        merged = dataset.dropped.total() - restored
+        dataset.dropped = Counter({"repeated training pair or self-loop": merged})
+        parts |= official
+        options |= {"negatives": "official", "evaluator": source.name}
+    else:
+        n_valid, n_test = len(parts["valid"]), len(parts["test"])
+        pairs = distinct_non_edges(dataset.pairs, len(dataset.ids), n_valid + n_test, random)
+        parts |= {"valid_negatives": pairs[:n_valid], "test_negatives": pairs[n_valid:]}
+        options |= {"negatives": "uniform-pairs"}
+    return Split(source.task, dataset.ids, 0, parts | dataset.arrays, options)
 
 
 def _order(kind: str, dataset: Dataset) -> str | None:
     if kind != "leave-one-out":
         return None
     return "random" if dataset.times is None else "time"
-
-
-def _not_among(pairs: Array, others: Array) -> Array:
-    radix = np.array([max(pairs.max(initial=0), others.max(initial=0)) + 1, 1])
-    kept: Array = pairs[~np.isin(pairs @ radix, others @ radix)]
-    return kept
-
-
-def _drop_cold_users(parts: dict[str, Array]) -> Counter[str]:
-    """No model here can rank for a user whom it has never seen. Cold items stay, as misses."""
-    dropped: Counter[str] = Counter()
-    for part in ("valid", "test"):
-        known = np.isin(parts[part][:, 0], parts["train"][:, 0])
-        dropped["held out, of a user with no training pair"] += int((~known).sum())
-        parts[part] = parts[part][known]
-    return dropped
 
 
 def _causes(dropped: Mapping[str, int]) -> str:

@@ -3,24 +3,30 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from negbench.data.dataset import Dataset, from_rows
+from negbench.data.dataset import PARTS, Array, Dataset, cleaned, from_rows
 from negbench.data.pickles import read_pickle
 from negbench.data.tables import Reading, read_parts, read_table
+
+_PICKLES_BEFORE_TORCH_DATA = 3  # PyTorch's old format: a magic number, a version and a platform
 
 
 def pickled_parts(paths: list[Path]) -> Dataset:
     """Train, valid and test, each a pickled array of (user, item) rows."""
     parts = [
-        pd.DataFrame(read_pickle(path), columns=["user", "item"]).assign(part=index)
+        pd.DataFrame(read_pickle(path)[:, :2], columns=["user", "item"]).assign(part=index)
         for index, path in enumerate(paths)
     ]
     return from_rows(pd.concat(parts))
 
 
-def text_parts(paths: list[Path]) -> Dataset:
-    return from_rows(*read_parts(dict(enumerate(paths)), Reading()))
+def text_parts(paths: list[Path], format: str = "table", merge: bool = False) -> Dataset:
+    """Train, perhaps valid, and test. With `merge`, the publisher's split is discarded."""
+    indices = range(3) if len(paths) == 3 else (0, 2)
+    rows, dropped = read_parts(dict(zip(indices, paths, strict=True)), Reading(format=format))
+    return from_rows(rows.drop(columns="part") if merge else rows, dropped)
 
 
 def table(paths: list[Path], columns: str | None = None, shared_clock: bool = True) -> Dataset:
@@ -29,8 +35,81 @@ def table(paths: list[Path], columns: str | None = None, shared_clock: bool = Tr
     return dataset
 
 
+def coat(paths: list[Path]) -> Dataset:
+    """Matrices of users x items: self-selected ratings, ratings of random items, propensities."""
+    train, test, propensities = map(np.loadtxt, paths)
+    users, items = train.shape
+    liked = [np.argwhere(ratings >= 4) + np.array([0, users]) for ratings in (train, test)]
+    dataset = Dataset(
+        np.concatenate(liked),
+        _numbered(users) + _numbered(items),
+        users,
+        parts=np.repeat([0, 2], [len(pairs) for pairs in liked]),
+        arrays={"propensities": propensities.astype(np.float32)},
+    )
+    dataset.dropped["rating too low"] = sum(int(np.isin(r, [1, 2, 3]).sum()) for r in (train, test))
+    return cleaned(dataset)
+
+
+def planetoid(paths: list[Path]) -> Dataset:
+    """PyG unpickles these without restriction, so their layout demands the exact checksums."""
+    from torch_geometric.io.planetoid import read_file, read_planetoid_data
+
+    folder, name = str(paths[0].parent), paths[0].name.split(".")[1]
+    # The edges are taken before PyG cleans them, so that what is dropped can be counted.
+    neighbours = read_file(folder, name, "graph")
+    edges = np.array([(node, other) for node, others in neighbours.items() for other in others])
+    return _graph(edges, read_planetoid_data(folder, name).x.numpy())
+
+
+def geom_gcn(paths: list[Path]) -> Dataset:
+    """PyG's reader of these also wants ten files of node splits, and would download them."""
+    edges, nodes = (pd.read_csv(path, sep="\t") for path in paths)
+    features = np.loadtxt(nodes.sort_values("node_id")["feature"], np.float32, delimiter=",")
+    return _graph(edges.to_numpy(), features)
+
+
+def npz_graph(paths: list[Path]) -> Dataset:
+    with np.load(paths[0], allow_pickle=False) as arrays:
+        return _graph(arrays["edges"], arrays["node_features"])
+
+
+def ogb(paths: list[Path]) -> Dataset:
+    """The three split files, the number of nodes, and perhaps the features."""
+    split = {
+        part: read_pickle(path, _PICKLES_BEFORE_TORCH_DATA)
+        for part, path in zip(PARTS, paths, strict=False)
+    }
+    n_nodes, *features = (pd.read_csv(path, header=None).to_numpy() for path in paths[3:])
+    edges = [split[part]["edge"] for part in PARTS]
+    dataset = Dataset(
+        np.concatenate(edges),
+        _numbered(n_nodes.item()),
+        parts=np.repeat(range(3), [len(pairs) for pairs in edges]),
+        arrays={"features": features[0].astype(np.float32)} if features else {},
+    )
+    for part in ("valid", "test"):
+        dataset.official[part] = split[part]["edge"].astype(np.int64)
+        dataset.official[f"{part}_negatives"] = split[part]["edge_neg"].astype(np.int64)
+    return cleaned(dataset)
+
+
+def _graph(edges: Array, features: Array) -> Dataset:
+    arrays = {"features": features.astype(np.float32)}
+    return cleaned(Dataset(edges, _numbered(len(features)), arrays=arrays))
+
+
+def _numbered(count: int) -> list[str]:
+    return [str(node) for node in range(count)]
+
+
 READERS: dict[str, Callable[..., Dataset]] = {
     "pickled-parts": pickled_parts,
     "text-parts": text_parts,
     "table": table,
+    "coat": coat,
+    "planetoid": planetoid,
+    "geom-gcn": geom_gcn,
+    "npz-graph": npz_graph,
+    "ogb": ogb,
 }

@@ -11,9 +11,11 @@ class DataRequest(Settings):
     """Whatever is left as None follows the dataset's manifest, or the task."""
 
     dataset: str = "simulated"
-    task: Literal["recommend"] | None = None
+    task: Literal["recommend", "link"] | None = None
+    format: Literal["table", "adjacency"] | None = None
     columns: str | None = None
     min_rating: float | None = None
+    features: str | None = None
     split: Literal["published", "leave-one-out", "random", "temporal"] | None = None
     ratios: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
     split_seed: NonNegativeInt = 0
@@ -28,3 +30,10 @@ class DataRequest(Settings):
         if len(shares) != 3 or abs(sum(map(float, shares)) - 1) > 1e-6:
             raise ValueError("give three shares that add up to 1, such as 0.8,0.1,0.1")
         return shares
+
+
+class GraphSettings(Settings):
+    """The `data.` settings of link prediction."""
+
+    largest_component: bool = False
+    valid_edges_at_test: bool = False  # as input to the model; it still trains without them

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from negbench.data.cache import obtain
-from negbench.data.dataset import Dataset, from_rows
+from negbench.data.dataset import Dataset, from_rows, graph_from_rows
+from negbench.data.features import read_features
 from negbench.data.manifests import Manifest, manifests
-from negbench.data.request import DataRequest
+from negbench.data.request import DataRequest, GraphSettings
 from negbench.data.simulator import Simulation, simulate
 from negbench.data.splitting import Ratios
 from negbench.data.tables import Reading, find_parts, read_parts, read_table
@@ -22,72 +23,68 @@ class Source:
 
     name: str
     task: str
-    origin: str
-    fingerprint: str
     split: str
     ratios: Ratios | None
     settings: Settings
+    origin: str
+    fingerprint: str
     read: Callable[[], Dataset]
 
 
 def source_of(request: DataRequest) -> Source:
     manifest = manifests().get(request.dataset.lower())
-    if manifest is None:
-        return _users_files(request)
-    if request.columns or request.min_rating is not None:
-        raise InputError(
-            f"--columns and --min-rating are for your own files, and {manifest.name} is built in. "
-            f"For a file or folder of that name, write ./{request.dataset}."
-        )
-    return _built_in(manifest, request) if manifest.layouts else _simulated(manifest, request)
+    return _built_in(manifest, request) if manifest else _users_files(request)
 
 
-def _simulated(manifest: Manifest, request: DataRequest) -> Source:
-    settings = Simulation.parse("data", request.settings)
-    return Source(
-        manifest.name,
-        manifest.task,
-        "generated",
-        digest(settings.model_dump()),
-        manifest.split,
-        manifest.ratios,
-        settings,
-        lambda: simulate(settings),
-    )
+def _settings(task: str, request: DataRequest) -> Settings:
+    return (GraphSettings if task == "link" else Settings).parse("data", request.settings)
 
 
 def _built_in(manifest: Manifest, request: DataRequest) -> Source:
-    settings = Settings.parse("data", request.settings)
+    if request.columns or request.format or request.features or request.min_rating is not None:
+        raise InputError(
+            f"{manifest.name} is built in, and --columns, --format, --features and --min-rating "
+            f"are for your own files. For a file or folder of that name, write ./{request.dataset}."
+        )
+    if request.task not in (None, manifest.task):
+        raise InputError(f"{manifest.name} is data for the {manifest.task} task.")
+    usual = manifest.name, manifest.task, manifest.split, manifest.ratios
+    if not manifest.layouts:
+        simulation = Simulation.parse("data", request.settings)
+        fingerprint = digest(simulation.model_dump())
+        return Source(*usual, simulation, "generated", fingerprint, lambda: simulate(simulation))
+    settings = _settings(manifest.task, request)
     copy = obtain(manifest)
-    return Source(
-        manifest.name,
-        manifest.task,
-        copy.origin,
-        digest_files(copy.paths),
-        manifest.split,
-        manifest.ratios,
-        settings,
-        copy.read,
-    )
+    return Source(*usual, settings, copy.origin, digest_files(copy.paths), copy.read)
 
 
 def _users_files(request: DataRequest) -> Source:
     path = Path(request.dataset).expanduser()
-    if not path.exists():
-        raise InputError(
-            f"No such file or folder. {unknown('dataset', request.dataset, manifests())}"
-        )
-    parts = find_parts(path) if path.is_dir() else None
-    reading = Reading(
-        request.columns, request.min_rating, times=request.split in ("leave-one-out", "temporal")
-    )
+    if not request.dataset or not path.exists():
+        raise InputError(f"No such file. {unknown('dataset', request.dataset, manifests())}")
+    task = request.task or "recommend"
+    if request.features and task != "link":
+        raise InputError("--features is for graphs: add --task link.")
+    features = [Path(request.features).expanduser()] if request.features else []
+    parts = find_parts(path) if path.is_dir() else {}
+    times = request.split in ("leave-one-out", "temporal")
+    reading = Reading(request.columns, request.min_rating, times, request.format or "table")
+
+    def read() -> Dataset:
+        rows = read_parts(parts, reading) if parts else read_table(path, reading)
+        if task == "link":
+            return graph_from_rows(*rows, read_features(*features) if features else None)
+        return from_rows(*rows)
+
+    # A user's folder may hold a part or another version of a dataset, so it never takes its name.
+    name = path.resolve().name
     return Source(
-        path.resolve().name,
-        request.task or "recommend",
-        "user",
-        digest([list(parts or []), digest_files(parts.values() if parts else [path])]),
+        f"./{name}" if name.lower() in manifests() else name,
+        task,
         "published" if parts else "random",
         None,
-        Settings.parse("data", request.settings),
-        lambda: from_rows(*(read_parts(parts, reading) if parts else read_table(path, reading))),
+        _settings(task, request),
+        "user",
+        digest([list(parts), digest_files([*(parts.values() or [path]), *features])]),
+        read,
     )

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,14 +25,18 @@ class Split:
     ids: list[str]  # each node's id as written
     n_users: int  # items are numbered after the users
     arrays: dict[str, Array]  # "train", "valid" and "test" as (pairs, 2), and what the task adds
+    options: dict[str, Any] = field(default_factory=dict)  # the rest of the evaluation protocol
 
     @cached_property
     def id(self) -> str:
-        content = hashlib.sha256(json.dumps([self.task, self.n_users, self.ids]).encode())
+        content = hashlib.sha256(json.dumps(self._header(), sort_keys=True).encode())
         for name, array in sorted(self.arrays.items()):
             content.update(f"{name} {array.dtype.str} {array.shape}".encode())
             content.update(array.tobytes())
         return content.hexdigest()[:12]
+
+    def _header(self) -> dict[str, Any]:
+        return {"task": self.task, "users": self.n_users, "ids": self.ids, "options": self.options}
 
     def counts(self) -> dict[str, int]:
         sizes = {part: len(self.arrays[part]) for part in PARTS}
@@ -41,17 +46,19 @@ class Split:
         folder = folder_of(self.id)
         arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
         write_atomically(folder / "arrays.safetensors", safetensors.numpy.save(arrays))
-        header = {"format": SPLIT_FORMAT, "task": self.task, "users": self.n_users, "ids": self.ids}
+        header = {"format": SPLIT_FORMAT} | self._header()
         write_atomically(folder / "split.json", json.dumps(header))
 
     def export(self, folder: Path) -> None:
         """Writes the parts with the original ids, as a folder that `--dataset` reads back."""
         ids = np.array(self.ids, dtype=object)
+        header = ["user", "item"] if self.n_users else ["source", "target"]
         texts = {
-            folder / f"{part}.tsv": pd.DataFrame(ids[self.arrays[part]], columns=["user", "item"])
+            folder / f"{part}.tsv": pd.DataFrame(ids[self.arrays[part]], columns=header)
             .to_csv(sep="\t", index=False, lineterminator="\n")
             .encode()
-            for part in PARTS
+            for part in (*PARTS, "valid_negatives", "test_negatives")
+            if part in self.arrays
         }
         for path, text in texts.items():
             if path.exists() and path.read_bytes() != text:
@@ -70,7 +77,7 @@ def stored_split(split_id: str) -> Split | None:
     try:
         header = read_document(folder / "split.json", SPLIT_FORMAT)
         arrays = safetensors.numpy.load_file(folder / "arrays.safetensors")
-        split = Split(header["task"], header["ids"], header["users"], arrays)
+        split = Split(header["task"], header["ids"], header["users"], arrays, header["options"])
     except NewerFormatError:
         raise
     except (FileNotFoundError, InputError, SafetensorError, KeyError):

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from negbench.data.columns import Shape, find_shape
+from negbench.data.columns import ADJACENCY_HINT, Shape, find_shape
 from negbench.data.dataset import PARTS
 from negbench.errors import InputError
 
@@ -28,7 +28,7 @@ _PART_NAMES = {
     "dev": 1,
     "test": 2,
 }
-_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data")
+_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".rating", ".edges")
 
 Rows = tuple[pd.DataFrame, Counter[str]]
 
@@ -38,6 +38,7 @@ class Reading:
     columns: str | None = None
     min_rating: float | None = None
     times: bool = False  # parsed only for the splits that use them
+    format: str = "table"
 
 
 def find_parts(folder: Path) -> dict[int, Path]:
@@ -45,8 +46,9 @@ def find_parts(folder: Path) -> dict[int, Path]:
     parts: dict[int, Path] = {}
     for path in sorted(folder.iterdir()):
         name = Path(path.name.lower().removesuffix(".gz"))
-        if name.stem in _PART_NAMES and name.suffix in _SUFFIXES:
-            part = _PART_NAMES[name.stem]
+        last_word = re.split(r"[._ -]", name.stem)[-1]
+        if last_word in _PART_NAMES and name.suffix in _SUFFIXES:
+            part = _PART_NAMES[last_word]
             if part in parts:
                 raise InputError(f"{folder} has both {parts[part].name} and {path.name}; keep one.")
             parts[part] = path
@@ -66,7 +68,14 @@ def read_parts(paths: dict[int, Path], reading: Reading) -> Rows:
 
 def read_table(path: Path, reading: Reading) -> Rows:
     """The columns `user` and `item`, and `time` if it is wanted, indexed by line number."""
-    rows, shape = _cells(path, reading.columns)
+    if reading.format == "adjacency":
+        return _read_adjacency(path, reading)
+    cells, shape = read_cells(path, reading.columns)
+    rows = pd.DataFrame({role: cells[position] for role, position in shape.columns.items()})
+    if shape.separator == " " and not shape.header and not reading.columns:
+        # Read as a table, adjacency lines would lose all but each user's first item.
+        short = cells[shape.width - 1] == ""
+        refuse(path, cells[0], short, f"starts a line shorter than the first. {ADJACENCY_HINT}")
     dropped: Counter[str] = Counter()
 
     def drop(reason: str, unwanted: "pd.Series[bool]") -> None:
@@ -81,7 +90,7 @@ def read_table(path: Path, reading: Reading) -> Rows:
     if rows.empty:
         raise InputError(f"{path} holds no rows.")
     for role in ("user", "item"):
-        _refuse(path, rows[role], rows[role].str.contains("\n"), "has an unclosed quote")
+        refuse(path, rows[role], rows[role].str.contains("\n"), "has an unclosed quote")
 
     if reading.min_rating is not None:
         if "rating" not in rows:
@@ -90,16 +99,27 @@ def read_table(path: Path, reading: Reading) -> Rows:
             )
         drop("no rating", rows["rating"] == "")
         ratings = _ratings(rows["rating"])
-        _refuse(path, rows["rating"], ratings.isna(), "is not a rating")
+        refuse(path, rows["rating"], ratings.isna(), "is not a rating")
         drop("rating too low", ratings < reading.min_rating)
     elif "rating" in rows:
         problem = "may mark a negative; --min-rating says which rows are positives"
-        _refuse(path, rows["rating"], _ratings(rows["rating"]) <= 0, problem)
+        refuse(path, rows["rating"], _ratings(rows["rating"]) <= 0, problem)
 
     if reading.times and "time" in rows:
         drop("no time", rows["time"] == "")
         return rows[["user", "item"]].assign(time=_times(path, rows["time"])), +dropped
     return rows[["user", "item"]], +dropped
+
+
+def _read_adjacency(path: Path, reading: Reading) -> Rows:
+    if reading.columns or reading.min_rating is not None:
+        raise InputError("Adjacency lines have no columns and no ratings.")
+    lines = [line.split() for line in read_text(path).split("\n") if not line.startswith("#")]
+    pairs = [(line[0], item) for line in lines for item in line[1:]]
+    if not pairs:
+        raise InputError(f"{path} holds no lines of 'user item item ...', with spaces between.")
+    lonely = Counter({"no user or no item": sum(len(line) == 1 for line in lines)})
+    return pd.DataFrame(pairs, columns=["user", "item"]), +lonely
 
 
 def read_text(path: Path) -> str:
@@ -120,7 +140,8 @@ def read_text(path: Path) -> str:
     return text
 
 
-def _cells(path: Path, columns: str | None) -> tuple[pd.DataFrame, Shape]:
+def read_cells(path: Path, columns: str | None) -> tuple[pd.DataFrame, Shape]:
+    """Every row that is not blank, as text, indexed by line number."""
     text = read_text(path)
     lines = text.split("\n", _LINES_THAT_SHOW_THE_SHAPE)[:_LINES_THAT_SHOW_THE_SHAPE]
     if "::" in text[:10_000] and not any(re.search("[\t,;|]", line) for line in lines):
@@ -134,6 +155,7 @@ def _cells(path: Path, columns: str | None) -> tuple[pd.DataFrame, Shape]:
     # The first has one field to spare, which a row fills only if a separator has strayed into it.
     body = "".join(text.split("\n", shape.first_row)[shape.first_row :])
     widest = shape.separator.join(['""'] * (shape.width + 1))
+    hint = f" {ADJACENCY_HINT}" if shape.separator == " " else ""
     try:
         cells = pd.read_csv(
             io.StringIO(widest + "\n" * (shape.first_row + 1) + body),
@@ -149,17 +171,19 @@ def _cells(path: Path, columns: str | None) -> tuple[pd.DataFrame, Shape]:
         if "EOF inside string" in str(error) and line:
             raise InputError(f"{path}, line {line[1]}: a quote is never closed.") from None
         place = f", line {int(line[1]) - 1}" if line else ""
-        raise InputError(f"{path}{place}: a row has more than {shape.width} fields.") from None
-    spare = cells[shape.width].str.strip()
-    _refuse(path, spare, spare != "", f"is one field more than the {shape.width} of the first row")
-    rows = pd.DataFrame({role: cells[i].str.strip() for role, i in shape.columns.items()})
-    return rows[(rows != "").any(axis=1)], shape
+        raise InputError(
+            f"{path}{place}: a row has more than {shape.width} fields.{hint}"
+        ) from None
+    cells = cells.apply(lambda column: column.str.strip())
+    spare = cells.pop(shape.width)
+    refuse(path, spare, spare != "", f"is a field more than the first row's {shape.width}.{hint}")
+    return cells[(cells != "").any(axis=1)], shape
 
 
-def _refuse(path: Path, values: "pd.Series[str]", bad: "pd.Series[bool]", problem: str) -> None:
+def refuse(path: Path, values: "pd.Series[str]", bad: "pd.Series[bool]", problem: str) -> None:
     if bad.any():
         line, value = next(iter(values[bad].items()))
-        raise InputError(f"{path}, line {line}: {value[:60]!r} {problem}.")
+        raise InputError(f"{path}, line {line}: {value[:60]!r} {problem.rstrip('.')}.")
 
 
 def _ratings(values: "pd.Series[str]") -> "pd.Series[float]":
@@ -172,9 +196,9 @@ def _ratings(values: "pd.Series[str]") -> "pd.Series[float]":
 def _times(path: Path, values: "pd.Series[str]") -> "pd.Series[Any]":
     if pd.notna(pd.to_numeric(values.head(1), errors="coerce")).all():
         numbers = pd.to_numeric(values, errors="coerce")
-        _refuse(path, values, ~np.isfinite(numbers), "is not a number, as the first time is")
+        refuse(path, values, ~np.isfinite(numbers), "is not a number, as the first time is")
         return numbers
     # Only the year-first spelling is safe: 01/02/2024 is two different days.
     dates = pd.to_datetime(values, format="ISO8601", utc=True, errors="coerce")
-    _refuse(path, values, dates.isna(), "is not a number or a date written as 2024-02-01 13:45")
+    refuse(path, values, dates.isna(), "is not a number or a date written as 2024-02-01 13:45")
     return dates.dt.as_unit("us").astype("int64")

@@ -1,42 +1,53 @@
 """What a model is: trained with negatives, or a reference that needs none."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
+from pydantic import Field
 from torch import nn
 
-from negbench.models.view import Ranking, View
+from negbench.models.view import View
 from negbench.ops.graph import Graph
 from negbench.settings import Settings
 
+Width = Annotated[int, Field(ge=1, le=4096)]
+
 
 class Model(nn.Module, ABC):
-    Config: ClassVar[type[Settings]] = Settings
+    class Config(Settings):
+        dim: Width = 64  # of the embeddings
+        unit_length: bool = False  # score by cosine, in training and in evaluation
+
+    config: Config
     tasks: ClassVar[tuple[str, ...]]
-    offers: ClassVar[tuple[str, ...]] = ()  # what a sampler may need, such as "layers"
     defaults: ClassVar[dict[str, Any]] = {}  # keys as for --set; chosen on validation
     paper: ClassVar[dict[str, Any]] = {}  # --preset paper
 
-    def __init__(self, config: Any, graph: Graph) -> None:
+    def __init__(self, config: Config, graph: Graph) -> None:
         super().__init__()
         self.config = config
         self.graph = graph
 
-    @property
+    @classmethod
     @abstractmethod
-    def width(self) -> int:
-        """Of the embeddings."""
+    def offers(cls, config: Any) -> tuple[str, ...]:
+        """What a sampler or a loss may need, such as "layers"."""
 
     @classmethod
     @abstractmethod
     def default_batch_size(cls, n_edges: int) -> int: ...
 
     @abstractmethod
+    def forward(self) -> View:
+        """All the work that does not depend on the pairs to be scored."""
+
     def encode(self) -> View:
-        """All the work that does not depend on the pairs to be scored. Called once a step."""
+        """Called once a step, and once for a whole evaluation."""
+        view = self.forward()
+        return view.by_cosine() if self.config.unit_length else view
 
 
-class Reference(Ranking):
+class Reference:
     """Fitted by its constructor, with no negatives and no randomness."""
 
     Config: ClassVar[type[Settings]] = Settings

@@ -24,8 +24,8 @@ class LightGcn(MatrixFactorisation):
         super().__init__(config, graph)
         self.adjacency = normalised(graph.adjacency)
 
-    def encode(self) -> View:
+    def forward(self) -> View:
         layers: list[Tensor] = [self.rows]
         for _ in range(self.config.layers):
             layers.append(propagate(self.adjacency, layers[-1]))
-        return View(sum(layers[1:], layers[0]) / len(layers), layers, self.graph.first_target)
+        return View(sum(layers[1:], layers[0]) / len(layers), self.graph.first_target, layers)

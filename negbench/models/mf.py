@@ -1,28 +1,24 @@
 """Matrix factorisation (Rendle et al. 2009): one free embedding for each user and item."""
 
 import math
-from typing import Annotated
 
 import torch
-from pydantic import Field, PositiveFloat
+from pydantic import PositiveFloat
 from torch import nn
 
 from negbench.models.base import Model
 from negbench.models.view import View
 from negbench.ops.graph import Graph
-from negbench.settings import Settings
 
 _STEPS_PER_EPOCH = 64
 
 
 class MatrixFactorisation(Model):
-    class Config(Settings):
-        dim: Annotated[int, Field(ge=1, le=4096)] = 64
+    class Config(Model.Config):
         init_std: PositiveFloat = 0.01
 
     config: Config
-    tasks = ("recommend",)
-    offers = ("embeddings", "layers")
+    tasks = ("recommend", "link")
     defaults = {"lr": 0.003, "l2": 0.001}
     # The Ground-Up paper gives no limit on epochs and no patience.
     paper = {
@@ -38,14 +34,14 @@ class MatrixFactorisation(Model):
         super().__init__(config, graph)
         self.rows = nn.Parameter(torch.randn(graph.n_nodes, config.dim) * config.init_std)
 
-    @property
-    def width(self) -> int:
-        return self.config.dim
+    @classmethod
+    def offers(cls, config: Config) -> tuple[str, ...]:
+        return "embeddings", "dot-product scores", "layers"
 
     @classmethod
     def default_batch_size(cls, n_edges: int) -> int:
         """A step updates every row, so an epoch stays linear in the data only at fixed steps."""
         return 1 << max(8, round(math.log2(n_edges / _STEPS_PER_EPOCH)))
 
-    def encode(self) -> View:
-        return View(self.rows, [self.rows], self.graph.first_target)
+    def forward(self) -> View:
+        return View(self.rows, self.graph.first_target)

@@ -1,8 +1,7 @@
 """The model as samplers and tasks see it: encoded once, then asked for any number of scores."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Protocol
 
 from torch import Tensor
 from torch.nn.functional import embedding, normalize
@@ -10,23 +9,37 @@ from torch.nn.functional import embedding, normalize
 from negbench.ops.pairs import score_pairs
 
 
-class Ranking(ABC):
-    @abstractmethod
+class ScoresAll(Protocol):
     def score_all(self, anchors: Tensor) -> Tensor:
         """Scores (batch, targets) against every target, in a tensor that the caller may change."""
 
 
-@dataclass(frozen=True, eq=False)
-class View(Ranking):
-    """Node embeddings, scored by their dot product."""
+class ScoresPairs(Protocol):
+    def score(self, anchors: Tensor, targets: Tensor) -> Tensor:
+        """Scores (batch, k) of anchors (batch,) against their own targets (batch, k)."""
 
-    embeddings: Tensor  # (nodes, dim)
-    layers: Sequence[Tensor]  # whose mean is `embeddings`; the first holds the learned rows
-    first_target: int
+
+class View:
+    """Node embeddings (nodes, dim), scored by their dot product.
+
+    `score` works for every model. The other scores are there for a sampler that lists
+    "dot-product scores" among its needs, and `layers` for one that lists "layers".
+    """
+
+    def __init__(
+        self, embeddings: Tensor, first_target: int = 0, layers: Sequence[Tensor] = ()
+    ) -> None:
+        self.embeddings = embeddings
+        self.first_target = first_target
+        self.layers = layers or [embeddings]  # their mean is `embeddings`
 
     def score(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against their own targets (batch, k)."""
         return score_pairs(self.embeddings, self.embeddings, anchors, targets)
+
+    def score_each(self, anchors: Tensor, targets: Tensor) -> Tensor:
+        """Scores of the pairs in two tensors of the same shape."""
+        return self.score(anchors.flatten(), targets.reshape(-1, 1)).view(targets.shape)
 
     def score_shared(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against the same targets (k,)."""
@@ -40,11 +53,12 @@ class View(Ranking):
         return embedding(anchors, self.embeddings) @ self.embeddings[self.first_target :].T
 
     def squared_norms(self, nodes: Tensor) -> Tensor:
-        """Of the learned rows of `nodes` (n,), for the L2 penalty."""
-        return score_pairs(self.layers[0], self.layers[0], nodes, nodes[:, None])[:, 0]
+        """Of the first layer's rows, in the shape of `nodes`, for the L2 penalty."""
+        flat, rows = nodes.flatten(), self.layers[0]
+        return score_pairs(rows, rows, flat, flat[:, None]).view(nodes.shape)
 
     def by_cosine(self) -> "View":
-        return _CosineView(normalize(self.embeddings), self.layers, self.first_target)
+        return _CosineView(normalize(self.embeddings), self.first_target, self.layers)
 
 
 class _CosineView(View):

@@ -11,11 +11,27 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from negbench.errors import InputError
 from negbench.ops.compiled import Array, array, check_index, kernel
 from negbench.ops.graph import Graph, Rows
 
 # Weights become whole lengths that add up to about this, so that no rounding can hit a neighbour.
 _TOTAL_LENGTH = 2**36
+MAX_NEGATIVES_AT_ONCE = 2**27
+
+
+def check_size(rows: int, k: int) -> None:
+    if rows * k > MAX_NEGATIVES_AT_ONCE:
+        raise InputError(
+            f"{rows:,} positives with {k:,} negatives each are over the limit of "
+            f"{MAX_NEGATIVES_AT_ONCE:,} at once. Draw fewer, or lower --batch-size."
+        )
+
+
+def random_fractions(rows: int, k: int, generator: torch.Generator) -> Tensor:
+    """In [0, 1), and fine enough to pick evenly among billions."""
+    check_size(rows, k)
+    return torch.rand(rows, k, dtype=torch.float64, generator=generator, device=generator.device)
 
 
 class NonNeighbours:
@@ -42,14 +58,17 @@ class NonNeighbours:
 
     def draw(self, anchors: Tensor, k: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
         """Targets (batch, k), with replacement, and a mask that is false where none exists."""
-        fractions = torch.rand(
-            len(anchors), k, dtype=torch.float64, generator=generator, device=anchors.device
-        )
+        fractions = random_fractions(len(anchors), k, generator)
         locate = self.locate if anchors.is_cpu else self.locate_plain
         points = locate(anchors, fractions)
         targets = points if self.uniform else torch.searchsorted(self.ends, points, right=True)
         valid = (self.free[anchors] > 0)[:, None].expand(-1, k)
         return targets.clamp_(max=len(self.ends) - 1).add_(self.first_target), valid
+
+    def draw_anchors(self, rows: int, k: int, generator: torch.Generator) -> Tensor:
+        """Anchors (rows, k), in proportion to their non-neighbours' total weight."""
+        points = (random_fractions(rows, k, generator) * self.free.sum()).long()
+        return torch.searchsorted(self.line_starts, points, right=True) - 1
 
     def log_probability(self, anchors: Tensor, targets: Tensor) -> Tensor:
         free = self.free[anchors, None].clamp(min=1)
@@ -102,6 +121,7 @@ def _locate(
 
 def outside(forbidden: Rows, anchors: Tensor, shared: Tensor) -> Tensor:
     """A mask (batch, k): which of the `shared` targets (k,) each anchor may take as a negative."""
+    check_size(len(anchors), len(shared))
     if not anchors.is_cpu:
         return outside_plain(forbidden, anchors, shared)
     arrays = map(array, (forbidden.starts, forbidden.columns, anchors, shared))

@@ -1,7 +1,7 @@
 """The training graph: all that a model or a sampler may know about the data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import torch
@@ -20,7 +20,7 @@ class Graph:
     n_nodes: int
     first_target: int = 0
     features: Tensor | None = None  # (nodes, width)
-    propensity: Callable[[Tensor, Tensor], Tensor] | None = None  # the true one, where known
+    propensity: Callable[[Tensor, Tensor], Tensor] | None = None  # where the data gives it
 
     @property
     def device(self) -> torch.device:
@@ -44,6 +44,11 @@ class Graph:
         if self.bipartite:
             return len(self.edges) / (self.n_anchors * self.n_targets)
         return 2 * len(self.edges) / (self.n_nodes * (self.n_nodes - 1))
+
+    def with_edges(self, *more: Tensor) -> "Graph":
+        pairs = torch.cat([self.edges, *more]).sort(dim=1).values
+        keys = (pairs[:, 0] * self.n_nodes + pairs[:, 1])[pairs[:, 0] != pairs[:, 1]].unique()
+        return replace(self, edges=torch.stack([keys // self.n_nodes, keys % self.n_nodes], 1))
 
     @cached_property
     def adjacency(self) -> "Rows":

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +17,9 @@ def describe(data: SplitInfo) -> str:
     parts = [f"{protocol['split']} split"]
     parts += [f"in {protocol['order']} order"] if "order" in protocol else []
     parts += ["with an exposure-free test"] if protocol.get("test") == "exposure-free" else []
+    parts += ["of the largest component"] if protocol.get("largest_component") else []
+    parts += ["with validation edges at test"] if protocol.get("valid_edges_at_test") else []
+    parts += [f"against {protocol['negatives']} negatives"] if "negatives" in protocol else []
     return f"{data.dataset}, {' '.join(parts)}"
 
 
@@ -48,12 +52,17 @@ def results_table(section: Section) -> Table:
 
 def _remarks(row: Row) -> list[str]:
     remarks = [row.distinction, row.problem]
+    for remark, count in Counter(r for record in row.records for r in record.remarks).items():
+        share = f" (in {count} of {len(row.records)} runs)" if count < len(row.records) else ""
+        remarks.append(remark + share)
     if not row.problem and (training := row.first.config.training):
         if any(_not_above_floor(record) for record in row.records):
             assert row.first.floor
             remarks.append(f"no better than {row.first.floor.model} on validation")
         if any(training.epochs - (r.best_epoch or 0) < training.patience for r in row.records):
             remarks.append(f"cut off at {training.epochs} epochs, perhaps while still improving")
+        if wrong := row.mean(lambda record: record.diagnostics.get("negatives_in_training")):
+            remarks.append(f"{wrong:.1%} of the negatives were training pairs")
         if skipped := row.mean(lambda record: record.diagnostics["positives_skipped_per_epoch"]):
             remarks.append(f"{skipped:,.0f} positives an epoch had no negative and were left out")
     return [remark for remark in remarks if remark]

@@ -105,6 +105,7 @@ def _floor_row(records: list[Record]) -> list[Row]:
                 "best_epoch": None,
                 "seconds": {},
                 "diagnostics": {},
+                "remarks": [],
             }
         )
         for record in records

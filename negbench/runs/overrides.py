@@ -18,6 +18,10 @@ def _key(text: str) -> str:
     return scope + dot + setting.replace("-", "_")
 
 
+def normalised(overrides: Overrides) -> dict[str, Any]:
+    return {_key(key): value for key, value in overrides.items()}
+
+
 def from_assignments(assignments: Iterable[str]) -> dict[str, Any]:
     """Values stay text, and each setting's type converts its own."""
     overrides = {}
@@ -62,5 +66,7 @@ def _flatten(path: Path, block: dict[Any, Any], scope: str = "") -> Iterator[tup
 
 def scoped(overrides: Overrides, scope: str) -> dict[str, Any]:
     """The settings under `scope`, without it. The empty scope holds the training settings."""
-    parts = ((key.rpartition("."), value) for key, value in overrides.items())
-    return {setting: value for (found, _, setting), value in parts if found == scope}
+    if not scope:
+        return {key: value for key, value in overrides.items() if "." not in key}
+    prefix = f"{scope.lower()}."
+    return {key[len(prefix) :]: value for key, value in overrides.items() if key.startswith(prefix)}

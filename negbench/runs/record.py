@@ -16,8 +16,8 @@ class SplitInfo(BaseModel):
     task: str
     origin: str  # publisher, repacked, generated or user
     source: str  # fingerprint of the data before it was split
-    protocol: dict[str, Any]  # how it was read and split
-    seed: int | None  # of the split; None where nothing was drawn
+    protocol: dict[str, Any]  # how it was read and split, and what it is tested against
+    seed: int  # of the split
     counts: dict[str, int]
     dropped: dict[str, int]
 
@@ -55,6 +55,7 @@ class Record(BaseModel):
     best_epoch: int | None = None
     seconds: dict[str, float] = {"train": 0.0, "evaluate": 0.0}
     diagnostics: dict[str, float] = {}
+    remarks: list[str] = []  # what every table must say about this run
     history: list[Epoch] = []
     data: SplitInfo
     environment: dict[str, Any]

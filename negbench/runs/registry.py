@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from negbench.errors import InputError, unknown
+from negbench.runs import plugins
 
 
 @dataclass(frozen=True)
@@ -14,18 +15,45 @@ class Registry:
     entries: dict[str, tuple[str, str]]  # name: (module:Class, summary)
     aliases: dict[str, str] = field(default_factory=dict)
     ambiguous: dict[str, str] = field(default_factory=dict)
+    plug_in_base: str | None = None  # module:Class of what users may subclass
+
+    @property
+    def names(self) -> list[str]:
+        installed = plugins.installed(self.package) if self.plug_in_base else {}
+        return list(dict.fromkeys([*self.entries, *installed]))
 
     def canonical(self, given: str) -> str:
+        if self.plug_in_base and plugins.is_file_name(given):
+            return given.strip().removeprefix("./")
         name = given.strip().lower()
         if name in self.ambiguous:
             raise InputError(self.ambiguous[name])
         name = self.aliases.get(name, name)
-        if name not in self.entries:
-            raise unknown(self.kind, given, self.entries)
+        if self.plug_in_base and name.endswith(".py"):
+            raise InputError(f"Name the class as well: {given}:ClassName.")
+        if name not in self.entries and name not in self.names:
+            raise unknown(self.kind, given, self.names)
         return name
 
     def load(self, name: str) -> Any:
-        module, _, attribute = self.entries[self.canonical(name)][0].partition(":")
+        name = self.canonical(name)
+        if name in self.entries:
+            return self._own(self.entries[name][0])
+        assert self.plug_in_base
+        kind, base = plugins.load(self.package, name)[0], self._own(self.plug_in_base)
+        if not (isinstance(kind, type) and issubclass(kind, base)):
+            raise InputError(f"{name} is not a subclass of {base.__module__}.{base.__name__}.")
+        if missing := sorted(kind.__abstractmethods__):  # type: ignore[attr-defined]
+            raise InputError(f"{name} has no method {missing[0]!r}.")
+        return kind
+
+    def plug_in_code(self, name: str) -> str | None:
+        """A fingerprint of a plug-in's source, or None for any other text."""
+        foreign = plugins.is_file_name(name) or (name not in self.entries and name in self.names)
+        return plugins.load(self.package, name)[1] if foreign else None
+
+    def _own(self, address: str) -> Any:
+        module, _, attribute = address.partition(":")
         return getattr(import_module(f"{self.package}.{module}"), attribute)
 
 
@@ -34,14 +62,32 @@ SAMPLERS = Registry(
     "negbench.samplers",
     {
         "uniform": ("uniform:Uniform", "Any non-neighbour of the anchor, all equally likely"),
+        "uniform-pairs": ("uniform_pairs:UniformPairs", "Any pair that is not an edge"),
         "popularity": ("popularity:Popularity", "In proportion to a power of the degree"),
-        "in-batch": ("in_batch:InBatch", "The other positives of the batch"),
+        "in-batch": ("in_batch:InBatch", "The batch's other positives, and perhaps uniform ones"),
+        "logq": ("logq:LogQ", "In-batch, corrected for popularity"),
+        "random-walk": ("random_walk:RandomWalk", "As often as random walks visit"),
+        "feature-similarity": ("feature_similarity:FeatureSimilarity", "By the features' cosine"),
+        "sensei": ("sensei:Sensei", "Widens the positives by proximity, then orders them"),
+        "full": ("full:Full", "Every non-neighbour; no sampling"),
         "dns": ("dns:Dns", "The highest-scoring of a pool of uniform candidates"),
+        "ahns": ("ahns:Ahns", "A candidate whose hardness suits the positive's score"),
+        "srns": ("srns:Srns", "Remembered hard candidates whose score wavers"),
+        "mcns": ("mcns:Mcns", "Markov chains that follow the model's scores"),
         "mixgcf": ("mixgcf:MixGcf", "Hard candidates mixed with the positive, layer by layer"),
+        "irgan": ("irgan:Irgan", "An adversarial generator over all targets"),
+        "nmrn": ("nmrn:Nmrn", "An adversarial generator over a uniform pool"),
         "unbiased": ("unbiased:Unbiased", "Ground-Up, for unbiased observations"),
         "debiased": ("debiased:Debiased", "Ground-Up, with a class prior and learned propensities"),
+        "rans": ("rans:Rans", "One pool, whose easy negatives make way for hard ones"),
     },
-    aliases={"rns": "uniform", "usns": "uniform"},
+    aliases={
+        "rns": "uniform",
+        "usns": "uniform",
+        "uns": "uniform-pairs",
+        "rwns": "random-walk",
+    },
+    plug_in_base="base:Sampler",
     ambiguous={
         "pns": "'pns' is 'popularity' in the Ground-Up paper and 'feature-similarity' in the RANS "
         "paper. Name the one you mean."
@@ -54,8 +100,14 @@ MODELS = Registry(
     {
         "mf": ("mf:MatrixFactorisation", "Matrix factorisation"),
         "lightgcn": ("lightgcn:LightGcn", "Embeddings averaged over hops of the user-item graph"),
+        "gcn": ("gcn:Gcn", "Graph convolutions, with an MLP or dot-product decoder"),
+        "sage": ("sage:Sage", "GraphSAGE, with the same decoders"),
+        "gat": ("gat:Gat", "Graph attention, with the same decoders"),
         "most-popular": ("most_popular:MostPopular", "Reference: items by training count"),
         "ease": ("ease:Ease", "Reference: a closed-form item-item model"),
+        "common-neighbours": ("heuristics:CommonNeighbours", "Reference: their number"),
+        "adamic-adar": ("heuristics:AdamicAdar", "Reference: the same, by 1 / log degree"),
+        "resource-allocation": ("heuristics:ResourceAllocation", "Reference: by 1 / degree"),
     },
 )
 
@@ -73,5 +125,8 @@ LOSSES = Registry(
 TASKS = Registry(
     "task",
     "negbench.tasks",
-    {"recommend": ("recommend:Recommend", "Rank all unseen items for each user")},
+    {
+        "recommend": ("recommend:Recommend", "Rank all unseen items for each user"),
+        "link": ("link:Link", "Tell held-out edges from pairs that are not edges"),
+    },
 )

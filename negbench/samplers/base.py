@@ -1,6 +1,7 @@
 """The one interface of every sampler. Most write `sample` and nothing else."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
@@ -33,10 +34,13 @@ class Sampler(nn.Module, ABC):
     """Parameters are trained with the model's, and they and buffers are checkpointed."""
 
     Config: ClassVar[type[Settings]] = Settings
-    needs: ClassVar[tuple[str, ...]] = ()  # of the model or the data, such as "layers"
-    default_loss: ClassVar[str | None] = None  # None: the task's usual one
+    search: ClassVar[Mapping[str, Sequence[Any]]] = {}  # the values worth tuning over
+    needs: ClassVar[tuple[str, ...]] = ()  # of the model, the loss or the data, such as "layers"
+    # A name, or names by task. Otherwise the task's usual loss is taken.
+    default_loss: ClassVar[str | Mapping[str, str]] = {}
     own_loss: ClassVar[bool] = False
     defaults: ClassVar[dict[str, Any]] = {}  # for other parts of the run; keys as for --set
+    keeps_anchor: ClassVar[bool] = True
 
     def __init__(self, config: Any, context: Context) -> None:
         super().__init__()
@@ -44,15 +48,14 @@ class Sampler(nn.Module, ABC):
         self.context = context
         self.graph = context.graph
         self.generator = context.generator
+        self.epoch = 0  # the current one, counted from 0
+        self.optimisers: list[torch.optim.Optimizer] = []  # for parameters that it steps itself
         self.setup()
+
+    # What a sampler may override.
 
     def setup(self) -> None:
         """Builds tables, buffers and parameters."""
-
-    @classmethod
-    def requirements(cls, config: Any) -> tuple[str, ...]:
-        """`needs`, for a sampler whose settings change them."""
-        return cls.needs
 
     @abstractmethod
     def sample(self, batch: Batch, model: View) -> Negatives: ...
@@ -63,24 +66,78 @@ class Sampler(nn.Module, ABC):
         return self.context.loss(*negatives.scores(batch, model), negatives.valid)
 
     def positives(self, epoch: int) -> Tensor:
-        """The (anchor, positive) pairs of an epoch. Epochs count from 0."""
-        return self.graph.edges
+        """The epoch's (anchor, positive) pairs. In a plain graph a coin picks each one's anchor."""
+        edges = self.graph.edges
+        if self.graph.bipartite:
+            return edges
+        return edges.where(self.random(len(edges), 1) < 0.5, edges.flip(1))
 
     def end_epoch(self, model: View) -> None:
         """Updates the sampler's own state. The view has no dropout and no gradients."""
+
+    @classmethod
+    def requirements(cls, config: Any) -> tuple[str, ...]:
+        """`needs`, for a sampler whose settings change them."""
+        return cls.needs
+
+    @property
+    def protected_epochs(self) -> int:
+        """Early stopping starts to count only after these."""
+        return 0
+
+    @property
+    def lr_factor(self) -> float:
+        """Scales the learning rate of the current epoch."""
+        return 1.0
 
     def diagnostics(self) -> dict[str, float]:
         """Figures for the run's record."""
         return {}
 
+    def remarks(self) -> list[str]:
+        """What every table must say about this run."""
+        return []
+
+    # What a sampler may use.
+
     @cached_property
-    def _uniform(self) -> NonNeighbours:
+    def non_neighbours(self) -> NonNeighbours:
         return NonNeighbours(self.graph)
 
     def uniform(self, anchors: Tensor, k: int) -> Negatives:
         """k uniform non-neighbours of each anchor, with replacement."""
-        return Negatives(*self._uniform.draw(anchors, k, self.generator))
+        return Negatives(*self.non_neighbours.draw(anchors, k, self.generator))
 
     def random(self, *shape: int) -> Tensor:
         """Uniform numbers in [0, 1)."""
         return torch.rand(shape, generator=self.generator, device=self.graph.device)
+
+    # What a training loop calls.
+
+    def batches(
+        self, epoch: int, size: int, order: torch.Generator | None = None
+    ) -> Iterator[Batch]:
+        """Starts an epoch, and deals out its positives in random order."""
+        for module in self.modules():
+            if isinstance(module, Sampler):
+                module.epoch = epoch
+        pairs = self.positives(epoch)
+        shuffled = torch.randperm(
+            len(pairs), generator=order or self.generator, device=pairs.device
+        )
+        return (Batch.of(pairs, rows) for rows in shuffled.split(size))
+
+    def as_trained(self, model: View) -> View:
+        """The view that the loss works on, which is the one to pass to every other method."""
+        return model.by_cosine() if self.context.loss and self.context.loss.by_cosine else model
+
+    def all_optimisers(self) -> list[torch.optim.Optimizer]:
+        samplers = (module for module in self.modules() if isinstance(module, Sampler))
+        return [optimiser for sampler in samplers for optimiser in sampler.optimisers]
+
+    def co_trained_parameters(self) -> list[nn.Parameter]:
+        """Those that belong in the model's optimiser."""
+        own = {
+            p for o in self.all_optimisers() for group in o.param_groups for p in group["params"]
+        }
+        return [parameter for parameter in self.parameters() if parameter not in own]

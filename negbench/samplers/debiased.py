@@ -68,11 +68,17 @@ class Debiased(Unbiased):
         floor: Share = 0.01  # of phi, which bounds the weights 1 / phi
 
     config: Config
+    search = {
+        "prior_ratio": (1.5, 3.0, 5.0, 10.0, 20.0),
+        "moment_weight": (1.0, 10.0, 100.0),
+        "order_weight": (0.1, 1.0),
+        "co_train": (True, False),
+    }
     mean_propensity: Tensor
 
     @classmethod
     def requirements(cls, config: Config) -> tuple[str, ...]:
-        needs = {"learned": ("embeddings",), "oracle": ("true propensities",), "constant": ()}
+        needs = {"learned": ("embeddings",), "oracle": ("known propensities",), "constant": ()}
         return needs[config.propensity]
 
     def setup(self) -> None:

@@ -1,6 +1,12 @@
-"""Dynamic negative sampling (Zhang et al. 2013): the highest-scoring of a uniform pool."""
+"""Dynamic negative sampling (Zhang et al. 2013): the highest-scoring of a uniform pool.
+
+With `top` above 1 it is DNS(M, N) (Shi et al. 2023): any of the M best among N.
+"""
+
+from typing import Self
 
 import torch
+from pydantic import model_validator
 
 from negbench.models.view import View
 from negbench.samplers.base import Count, Sampler
@@ -11,15 +17,26 @@ from negbench.settings import Settings
 class Dns(Sampler):
     class Config(Settings):
         k: Count = 1  # each negative has a pool of its own
-        pool: Count = 16
+        pool: Count = 16  # N
+        top: Count = 1  # M
+
+        @model_validator(mode="after")
+        def _top_within_pool(self) -> Self:
+            if self.top > self.pool:
+                raise ValueError("top cannot be more than pool")
+            return self
 
     config: Config
+    search = {"pool": (4, 8, 16, 32, 64), "top": (1, 2, 4)}
 
     @torch.no_grad()
     def sample(self, batch: Batch, model: View) -> Negatives:
-        k, pool = self.config.k, self.config.pool
+        k, pool, top = self.config.k, self.config.pool, self.config.top
         candidates = self.uniform(batch.anchors, k * pool)
-        scores = model.score(batch.anchors, candidates.targets)
-        best = scores.view(-1, k, pool).argmax(2, keepdim=True)
+        scores = model.score(batch.anchors, candidates.targets).view(-1, k, pool)
+        if top == 1:
+            best = scores.argmax(2, keepdim=True)
+        else:
+            best = scores.topk(top).indices.gather(2, (self.random(len(batch), k, 1) * top).long())
         chosen = candidates.targets.view(-1, k, pool).gather(2, best)
         return Negatives(chosen[:, :, 0], candidates.valid[:, :k])

@@ -1,4 +1,12 @@
-"""In-batch negatives: other rows' positives, so a target comes up as often as it is popular."""
+"""In-batch negatives: other rows' positives, so a target comes up as often as it is popular.
+
+With `uniform` above 0, that many uniform targets join them: mixed negatives (Yang et al. 2020).
+"""
+
+from typing import Annotated
+
+import torch
+from pydantic import Field
 
 from negbench.models.view import View
 from negbench.ops.draw import outside
@@ -10,12 +18,18 @@ from negbench.settings import Settings
 class InBatch(Sampler):
     class Config(Settings):
         # The whole batch would cost batch ** 2 and tie the number of negatives to the batch size.
-        k: Count = 256
+        k: Count = 128
+        uniform: Annotated[int, Field(ge=0, le=65_536)] = 0
 
     config: Config
+    search = {"softmax.temperature": (0.1, 0.15, 0.2, 0.3, 0.5)}
+    needs = ("dot-product scores",)
     default_loss = "softmax"
     defaults = {"softmax.cosine": True}
 
     def sample(self, batch: Batch, model: View) -> Negatives:
-        shared = batch.positives[: self.config.k]  # batches are shuffled, so any k will do
-        return SharedNegatives(shared, outside(self.graph.forbidden, batch.anchors, shared))
+        graph = self.graph
+        anywhere = graph.first_target + (self.random(self.config.uniform) * graph.n_targets).long()
+        # Batches are shuffled, so any k of the positives will do.
+        shared = torch.cat([batch.positives[: self.config.k], anywhere])
+        return SharedNegatives(shared, outside(graph.forbidden, batch.anchors, shared))

@@ -20,6 +20,7 @@ class MixGcf(Sampler):
         pool: Count = 16
 
     config: Config
+    search = {"pool": (4, 8, 16, 32, 64)}
     needs = ("layers",)
 
     def sample(self, batch: Batch, model: View) -> Negatives:

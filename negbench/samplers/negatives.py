@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from negbench.models.view import View
 
@@ -15,7 +16,8 @@ class Batch:
     rows: Tensor  # (batch,) each pair's place in the epoch's positives
 
     @classmethod
-    def of(cls, pairs: Tensor, rows: Tensor) -> "Batch":
+    def of(cls, pairs: Tensor, rows: Tensor | None = None) -> "Batch":
+        rows = torch.arange(len(pairs), device=pairs.device) if rows is None else rows
         anchors, positives = pairs.index_select(0, rows).T.contiguous()
         return cls(anchors, positives, rows)
 
@@ -43,8 +45,31 @@ class Negatives:
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
         """The sum over every learned row that the batch uses, once per occurrence."""
         nodes = torch.cat([batch.anchors[:, None], batch.positives[:, None], self.targets], 1)
-        norms = model.squared_norms(nodes.flatten()).view_as(nodes)
-        return (norms * torch.nn.functional.pad(self.valid, (2, 0), value=True)).sum()
+        return (model.squared_norms(nodes) * pad(self.valid, (2, 0), value=True)).sum()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FreeNegatives(Negatives):
+    """Pairs with anchors of their own."""
+
+    anchors: Tensor  # (batch, k)
+
+    def pairs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        return self.anchors, self.targets
+
+    def scores(self, batch: Batch, model: View) -> tuple[Tensor, Tensor]:
+        scores = model.score_each(*self._with_positives(batch))
+        return scores[:, 0], scores[:, 1:]
+
+    def squared_norm(self, batch: Batch, model: View) -> Tensor:
+        norms = model.squared_norms(torch.stack(self._with_positives(batch)))
+        return (norms * pad(self.valid, (1, 0), value=True)).sum()
+
+    def _with_positives(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        return (
+            torch.cat([batch.anchors[:, None], self.anchors], 1),
+            torch.cat([batch.positives[:, None], self.targets], 1),
+        )
 
 
 class SharedNegatives(Negatives):
@@ -73,4 +98,4 @@ class MixedNegatives(Negatives):
 
 
 def _positive_scores(batch: Batch, model: View) -> Tensor:
-    return model.score(batch.anchors, batch.positives[:, None])[:, 0]
+    return model.score_each(batch.anchors, batch.positives)

@@ -3,25 +3,25 @@
 from typing import Annotated
 
 from pydantic import Field
+from torch import Tensor
 
-from negbench.models.view import View
 from negbench.ops.draw import NonNeighbours
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, Negatives
-from negbench.settings import Settings
+from negbench.samplers.fixed import FixedSampler
+from negbench.samplers.negatives import Negatives
 
 
-class Popularity(Sampler):
-    class Config(Settings):
-        k: Count = 1
+class Popularity(FixedSampler):
+    class Config(FixedSampler.Config):
         exponent: Annotated[float, Field(ge=0, le=4)] = 0.75
 
     config: Config
+    search = {"exponent": (0.25, 0.5, 0.75, 1.0)}
 
     def setup(self) -> None:
+        super().setup()
         degrees = self.graph.degrees[self.graph.first_target :]
         self.law = NonNeighbours(self.graph, degrees.double() ** self.config.exponent)
 
-    def sample(self, batch: Batch, model: View) -> Negatives:
-        targets, valid = self.law.draw(batch.anchors, self.config.k, self.generator)
-        return Negatives(targets, valid, self.law.log_probability(batch.anchors, targets))
+    def draw(self, anchors: Tensor) -> Negatives:
+        targets, valid = self.law.draw(anchors, self.config.k, self.generator)
+        return Negatives(targets, valid, self.law.log_probability(anchors, targets))

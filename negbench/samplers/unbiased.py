@@ -24,6 +24,7 @@ class Unbiased(Sampler):
         tau: PositiveFloat | None = None  # the negatives' total weight in Eq. 5; None: k
 
     config: Config
+    search = {"tau": (1.0, 8.0, 64.0)}
     own_loss = True
 
     @property

@@ -1,16 +1,13 @@
 """Uniform negatives (Rendle et al. 2009): keep the anchor, and draw any of its non-neighbours."""
 
-from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, Negatives
-from negbench.settings import Settings
+from torch import Tensor
+
+from negbench.samplers.fixed import FixedSampler
+from negbench.samplers.negatives import Negatives
 
 
-class Uniform(Sampler):
-    class Config(Settings):
-        k: Count = 1
+class Uniform(FixedSampler):
+    search = {"refresh": (1, 2, 5, 10)}
 
-    config: Config
-
-    def sample(self, batch: Batch, model: View) -> Negatives:
-        return self.uniform(batch.anchors, self.config.k)
+    def draw(self, anchors: Tensor) -> Negatives:
+        return self.uniform(anchors, self.config.k)

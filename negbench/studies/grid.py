@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from typing import Any
 
 import torch
 
+from negbench.data.manifests import Manifest, manifests
 from negbench.data.prepare import prepare_all
 from negbench.data.request import DataRequest
 from negbench.errors import InputError, unknown
@@ -34,7 +36,7 @@ class Grid:
     stored: Overrides = field(default_factory=dict)  # a file, which may cover other methods too
     typed: Overrides = field(default_factory=dict)  # the command line, where all must be used
 
-    def cells(self, task: Task) -> list[Cell]:
+    def cells(self, task: Task[Any], manifest: Manifest | None) -> list[Cell]:
         cells: list[Cell] = []
         losses: Sequence[str | None] = self.losses or (None,)
         for model, sampler, loss in product(
@@ -42,7 +44,9 @@ class Grid:
             self.samplers or [task.default_sampler],
             losses,
         ):
-            cell = resolve(task, model, sampler, loss, self.preset, [self.stored, self.typed])
+            cell = resolve(
+                task, model, sampler, loss, self.preset, [self.stored, self.typed], manifest
+            )
             if cell not in cells:
                 cells.append(cell)
         return cells
@@ -52,7 +56,9 @@ def run_grid(grid: Grid, store: RunStore, device: torch.device, force: bool) -> 
     plan = []
     for split, info in prepare_all(grid.data):
         task = TASKS.load(split.task)(split, device)
-        plan.append((Runner(task, info, store, force), grid.cells(task)))
+        plan.append(
+            (Runner(task, info, store, force), grid.cells(task, manifests().get(info.dataset)))
+        )
     _refuse_unused(grid, [cell for _, cells in plan for cell in cells])
 
     while plan:
@@ -64,13 +70,12 @@ def run_grid(grid: Grid, store: RunStore, device: torch.device, force: bool) -> 
 
 def _refuse_unused(grid: Grid, cells: Sequence[Cell]) -> None:
     """A setting that nothing reads would pass for one that had no effect."""
-    known = [*_ROLES, *MODELS.entries, *SAMPLERS.entries, *LOSSES.entries]
+    known = [*_ROLES, *MODELS.names, *SAMPLERS.names, *LOSSES.names, *grid.samplers]
     for key in [*grid.stored, *grid.typed]:
-        scope, _, setting = key.rpartition(".")
-        if scope not in known:
-            raise unknown("settings group", scope, known[1:])
-        if not scope and setting not in Training.model_fields:
-            raise unknown("training setting", setting, Training.model_fields)
+        if not any(scoped({key: None}, scope) for scope in known):
+            raise unknown("settings group", key.rpartition(".")[0], set(known[1:]))
+        if "." not in key and key not in Training.model_fields:
+            raise unknown("training setting", key, Training.model_fields)
 
     used = {"", "data", "model"}
     for config in (cell.config for cell in cells):

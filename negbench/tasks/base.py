@@ -1,18 +1,20 @@
 """What a task is: the training graph of a split, and the way a model is judged on the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic, TypeVar
 
 import torch
 from torch import Tensor
 
 from negbench.data.split import Split
-from negbench.models.view import Ranking
+from negbench.errors import InputError
 from negbench.ops.graph import Graph
 
+Judged = TypeVar("Judged")
 
-class Task(ABC):
+
+class Task(ABC, Generic[Judged]):
     default_model: ClassVar[str]
     default_sampler: ClassVar[str]
     default_loss: ClassVar[str]
@@ -21,25 +23,38 @@ class Task(ABC):
     def __init__(self, split: Split, device: torch.device) -> None:
         self.split = split
         self.device = device
+        features = self.tensor("features") if "features" in split.arrays else None
         self.graph = Graph(
-            self.tensor("train"),
-            len(split.ids),
-            split.n_users,
-            propensity=self._true_propensity if "exposure" in split.arrays else None,
+            self.tensor("train"), len(split.ids), split.n_users, features, self._given_propensity()
         )
-        self._exposure = self.tensor("exposure") if "exposure" in split.arrays else None
 
     def tensor(self, name: str) -> Tensor:
         return torch.tensor(self.split.arrays[name], device=self.device)
 
-    def _true_propensity(self, anchors: Tensor, targets: Tensor) -> Tensor:
-        assert self._exposure is not None
-        return -torch.expm1(-self._exposure[anchors] * self._exposure[targets])
+    def _given_propensity(self) -> Callable[[Tensor, Tensor], Tensor] | None:
+        if "exposure" in self.split.arrays:
+            exposure = self.tensor("exposure")
+            return lambda users, items: -torch.expm1(-exposure[users] * exposure[items])
+        if "propensities" in self.split.arrays:
+            table = self.tensor("propensities")
+            return lambda users, items: table[users, items - len(table)]
+        return None
 
     @property
     def offers(self) -> tuple[str, ...]:
         """What a sampler may need of the data."""
-        return ("true propensities",) if self.graph.propensity else ()
+        parts = {"known propensities": self.graph.propensity, "features": self.graph.features}
+        return tuple(name for name, part in parts.items() if part is not None)
+
+    def input_graph(self, part: str) -> Graph:
+        """The edges that a model may use when it is scored on `part`."""
+        return self.graph
+
+    def against(self, negatives: str) -> "Task[Judged]":
+        """The same task with another kind of evaluation negatives."""
+        raise InputError(
+            f"--negatives is for link prediction, and this is a {self.split.task} run."
+        )
 
     @property
     @abstractmethod
@@ -54,4 +69,15 @@ class Task(ABC):
         """The metric's proper spelling, or an error if this split cannot give it."""
 
     @abstractmethod
-    def evaluate(self, model: Ranking, part: str, metrics: Sequence[str]) -> dict[str, float]: ...
+    def evaluate(self, model: Judged, part: str, metrics: Sequence[str]) -> dict[str, float]: ...
+
+    @abstractmethod
+    def breakdown(self, model: Judged) -> dict[str, float]:
+        """The test score of each group of users, items or edges, for the diagnostics."""
+
+
+def thirds(values: Tensor, weights: Tensor | None = None) -> Tensor:
+    """0, 1 or 2 by rising value, each group holding about a third. Equal values stay together."""
+    _, kinds = values.unique(return_inverse=True)
+    mass = kinds.bincount(None if weights is None else weights.double()).double()
+    return (3 * (mass.cumsum(0) - mass / 2) / mass.sum()).long().clamp(max=2)[kinds]

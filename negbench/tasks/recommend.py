@@ -1,23 +1,23 @@
 """Recommendation: rank all unseen items for every user who has a held-out one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
 
 from negbench.data.split import Split
 from negbench.errors import InputError
-from negbench.models.view import Ranking
+from negbench.models.view import ScoresAll
 from negbench.ops.graph import Rows
 from negbench.ops.topk import top_unseen
-from negbench.tasks.base import Task
+from negbench.tasks.base import Task, thirds
 from negbench.tasks.ranking_metrics import RANKING_METRICS
 
 _SCORES_AT_ONCE = {"cpu": 2**22, "cuda": 2**26}
 
 
-class Recommend(Task):
+class Recommend(Task[ScoresAll]):
     default_model = "lightgcn"
     default_sampler = "uniform"
     default_loss = "bpr"
@@ -45,24 +45,51 @@ class Recommend(Task):
         kind, k = _parse(name)
         return f"{kind}@{k}"
 
-    def evaluate(self, model: Ranking, part: str, metrics: Sequence[str]) -> dict[str, float]:
+    def evaluate(self, model: ScoresAll, part: str, metrics: Sequence[str]) -> dict[str, float]:
         per_user = self.per_user(model, part, metrics)
         return {name: values.mean().item() for name, values in per_user.items()}
 
-    @torch.no_grad()
-    def per_user(self, model: Ranking, part: str, metrics: Sequence[str]) -> dict[str, Tensor]:
+    def per_user(self, model: ScoresAll, part: str, metrics: Sequence[str]) -> dict[str, Tensor]:
         parsed = {name: _parse(name) for name in metrics}
-        depth = max(k for _, k in parsed.values())
-        held_out = self.held_out[part]
-        relevant = held_out.lengths
-        chunk = max(1, _SCORES_AT_ONCE[self.device.type] // self.graph.n_targets)
+        relevant = self.held_out[part].lengths
         values: dict[str, list[Tensor]] = {name: [] for name in metrics}
-        for users in relevant.nonzero()[:, 0].split(chunk):
-            top = top_unseen(model.score_all(users), self.seen[part], users, depth)
-            hits = (held_out.contains(users[:, None], top) & (top >= 0)).double()
+        for users, _, hits in self._lists(model, part, max(k for _, k in parsed.values())):
             for name, (kind, k) in parsed.items():
-                values[name].append(RANKING_METRICS[kind](hits[:, :k], relevant[users]))
+                values[name].append(RANKING_METRICS[kind](hits[:, :k].double(), relevant[users]))
         return {name: torch.cat(chunks) for name, chunks in values.items()}
+
+    def breakdown(self, model: ScoresAll) -> dict[str, float]:
+        """Item groups hold a third of the training pairs each; user groups a third of the users."""
+        graph, held_out = self.graph, self.held_out["test"]
+        users, top, hits = map(torch.cat, zip(*self._lists(model, "test", 20), strict=True))
+        figures = {"coverage@20": len(top[top >= 0].unique()) / graph.n_targets}
+
+        popularity = graph.degrees[graph.first_target :]
+        of_item = thirds(popularity, popularity)
+        for index, label in enumerate(("tail", "middle", "head")):
+            if wanted := (of_item[held_out.columns] == index).sum().item():
+                found = (of_item[top[hits]] == index).sum().item()
+                figures[f"recall@20/{label}_items"] = found / wanted
+
+        recalls, of_user = (
+            hits.sum(1).double() / held_out.lengths[users],
+            thirds(graph.degrees[users]),
+        )
+        for index, label in enumerate(("light", "middle", "heavy")):
+            if (of_user == index).any():
+                figures[f"recall@20/{label}_users"] = recalls[of_user == index].mean().item()
+        return figures
+
+    @torch.no_grad()
+    def _lists(
+        self, model: ScoresAll, part: str, k: int
+    ) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+        """In chunks: users, their best k items, and which of those are held-out ones."""
+        held_out = self.held_out[part]
+        chunk = max(1, _SCORES_AT_ONCE[self.device.type] // self.graph.n_targets)
+        for users in held_out.lengths.nonzero()[:, 0].split(chunk):
+            top = top_unseen(model.score_all(users), self.seen[part], users, k)
+            yield users, top, held_out.contains(users[:, None], top) & (top >= 0)
 
 
 def _parse(name: str) -> tuple[str, int]:

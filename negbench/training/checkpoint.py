@@ -11,7 +11,9 @@ from torch import Tensor, nn
 
 from negbench.files import write_atomically
 from negbench.progress import note
+from negbench.runs.overrides import scoped
 from negbench.runs.record import Epoch
+from negbench.training.diagnostics import SHARES
 
 
 class Progress(BaseModel):
@@ -20,16 +22,20 @@ class Progress(BaseModel):
     best_score: float = -1.0
     train_seconds: float = 0.0
     evaluate_seconds: float = 0.0
+    sample_seconds: float = 0.0
+    probe_seconds: float = 0.0
+    steps: int = 0
     negatives: int = 0
     positives: int = 0
-    positives_skipped: int = 0
+    positives_used: int = 0  # those that had a negative
+    probed: list[float] = [0.0] * (len(SHARES) + 1)
 
 
 @dataclass
 class State:
     modules: nn.Module
-    optimiser: torch.optim.Optimizer
-    generators: dict[str, torch.Generator]
+    optimisers: list[torch.optim.Optimizer]
+    generators: list[torch.Generator]
     best_weights: dict[str, Tensor] = field(default_factory=dict)
     progress: Progress = field(default_factory=Progress)
 
@@ -45,8 +51,14 @@ def save(state: State, path: Path) -> None:
     groups = {
         "modules": state.modules.state_dict(),
         "best": state.best_weights,
-        "generators": {name: generator.get_state() for name, generator in state.generators.items()},
-    } | {f"optimiser.{index}": s for index, s in state.optimiser.state_dict()["state"].items()}
+        "generators": {
+            str(i): generator.get_state() for i, generator in enumerate(state.generators)
+        },
+    }
+    for i, optimiser in enumerate(state.optimisers):
+        groups |= {
+            f"optimiser{i}.{p}": named for p, named in optimiser.state_dict()["state"].items()
+        }
     tensors = {f"{group}/{name}": t for group, named in groups.items() for name, t in named.items()}
     write_tensors(path, tensors, progress=state.progress.model_dump_json())
 
@@ -67,8 +79,9 @@ def restore(state: State, path: Path) -> None:
         return
     state.progress, state.best_weights = progress, groups.pop("best")
     state.modules.load_state_dict(groups.pop("modules"))
-    for name, generator_state in groups.pop("generators").items():
-        state.generators[name].set_state(generator_state)
-    moments = {int(group.removeprefix("optimiser.")): named for group, named in groups.items()}
-    state.optimiser.load_state_dict(state.optimiser.state_dict() | {"state": moments})
+    for i, generator in enumerate(state.generators):
+        generator.set_state(groups["generators"][str(i)])
+    for i, optimiser in enumerate(state.optimisers):
+        moments = {int(p): named for p, named in scoped(groups, f"optimiser{i}").items()}
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
     note(f"Resuming after epoch {len(progress.history)}.")

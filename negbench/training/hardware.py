@@ -10,7 +10,6 @@ import torch
 
 from negbench import __version__
 from negbench.errors import InputError
-from negbench.runs.identity import code_digest
 
 
 def choose_device(name: str, threads: int | None) -> torch.device:
@@ -28,10 +27,10 @@ def default_generator(device: torch.device) -> torch.Generator:
     return torch.default_generator
 
 
-def environment(device: torch.device) -> dict[str, Any]:
+def environment(device: torch.device, code: str) -> dict[str, Any]:
     return {
         "negbench": __version__,
-        "code": code_digest(),
+        "code": code,
         "python": platform.python_version(),
         "torch": torch.__version__,
         "numba": version("numba"),

@@ -2,36 +2,53 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from negbench.errors import DivergedError, InputError
 from negbench.models.base import Model
-from negbench.models.view import View
 from negbench.runs.config import Training
 from negbench.runs.record import Epoch
 from negbench.samplers.base import Sampler
 from negbench.samplers.negatives import Batch
 from negbench.tasks.base import Task
 from negbench.training.checkpoint import State, restore, save
+from negbench.training.diagnostics import SHARES, STEPS_BETWEEN_PROBES, Probe
+from negbench.training.hardware import default_generator
 
 SECONDS_BETWEEN_CHECKPOINTS = 10.0
 
 
 class Trainer:
     def __init__(
-        self, task: Task, model: Model, sampler: Sampler, settings: Training, order: torch.Generator
+        self,
+        task: Task[Any],
+        model: Model,
+        sampler: Sampler,
+        settings: Training,
+        order: torch.Generator,
     ) -> None:
         self.task, self.model, self.sampler, self.settings = task, model, sampler, settings
         self.order = order  # apart from the sampler's, so that samplers see the same batches
-        modules = nn.ModuleDict({"model": model, "sampler": sampler})
-        optimiser = torch.optim.Adam(
-            modules.parameters(), settings.lr, weight_decay=settings.weight_decay, fused=True
+        self.optimiser = torch.optim.Adam(
+            [*model.parameters(), *sampler.co_trained_parameters()],
+            settings.lr,
+            weight_decay=settings.weight_decay,
+            fused=True,
         )
-        self.state = State(modules, optimiser, {"order": order, "sampler": sampler.generator})
+        self.state = State(
+            nn.ModuleDict({"model": model, "sampler": sampler}),
+            [self.optimiser, *sampler.all_optimisers()],
+            [order, sampler.generator, default_generator(task.device)],
+        )
+        self.probe = Probe(task)
+        # An epoch's totals stay on the device, and are read once at its end.
+        self.totals = torch.zeros(3, dtype=torch.float64, device=task.device)
+        self.probed = self.totals.new_zeros(len(SHARES) + 1)
 
     def fit(self, checkpoint: Path, on_epoch: Callable[[State], None]) -> None:
         """Trains until validation stops improving, and leaves the model at its best epoch."""
@@ -51,19 +68,23 @@ class Trainer:
         epoch = len(progress.history)
         if not epoch or progress.history[-1].valid is None:
             return False
-        stale = epoch - progress.best_epoch
+        stale = epoch - max(progress.best_epoch, self.sampler.protected_epochs)
         return epoch >= self.settings.epochs or stale >= self.settings.patience
 
     def run_epoch(self) -> None:
-        progress, settings = self.state.progress, self.settings
+        progress, settings, sampler = self.state.progress, self.settings, self.sampler
         epoch = len(progress.history) + 1
         started = time.perf_counter()
-        loss = self.optimise(self.sampler.positives(epoch - 1))
+        batches = sampler.batches(epoch - 1, settings.batch_size, self.order)
+        progress.sample_seconds += time.perf_counter() - started
+        loss = self._optimise(batches)
         self.state.modules.eval()
         with torch.no_grad():
             view = self.model.encode()
-            self.sampler.end_epoch(self._for_training(view))
+            encoded = time.perf_counter()
+            sampler.end_epoch(sampler.as_trained(view))
         trained = time.perf_counter()
+        progress.sample_seconds += trained - encoded
         progress.train_seconds += trained - started
 
         valid = None
@@ -77,38 +98,59 @@ class Trainer:
             Epoch(epoch=epoch, loss=loss, seconds=progress.train_seconds, valid=valid)
         )
 
-    def optimise(self, pairs: Tensor) -> float:
-        """One pass over the pairs. Totals stay on the device, and are read once at the end."""
+    def _optimise(self, batches: Iterable[Batch]) -> float:
+        progress = self.state.progress
         self.state.modules.train()
-        totals = torch.zeros(3, dtype=torch.float64, device=pairs.device)
-        shuffled = torch.randperm(len(pairs), generator=self.order, device=pairs.device)
-        for rows in shuffled.split(self.settings.batch_size):
-            totals += self.step(Batch.of(pairs, rows))
-        loss, negatives, used = totals.tolist()
+        self.optimiser.param_groups[0]["lr"] = self.settings.lr * self.sampler.lr_factor
+        self.totals.zero_()
+        self.probed.zero_()
+        for batch in batches:
+            self.step(batch)
+        loss, negatives, used = self.totals.tolist()
         if not math.isfinite(loss):
             raise DivergedError("the loss is not finite")
         if not used:
             raise InputError("There is no negative to draw: every candidate is a training pair.")
-        self.state.progress.negatives += int(negatives)
-        self.state.progress.positives += int(used)
-        self.state.progress.positives_skipped += len(pairs) - int(used)
+        progress.negatives += int(negatives)
+        progress.positives_used += int(used)
+        progress.probed = [
+            a + b for a, b in zip(progress.probed, self.probed.tolist(), strict=True)
+        ]
         return float(loss / used)
 
-    def step(self, batch: Batch) -> Tensor:
-        """Returns the summed loss, the number of negatives, and of positives that had one."""
-        view = self._for_training(self.model.encode())
-        negatives = self.sampler.sample(batch, view)
+    def step(self, batch: Batch) -> None:
+        progress, sampler = self.state.progress, self.sampler
+        view = sampler.as_trained(self.model.encode())
+        started = time.perf_counter()
+        negatives = sampler.sample(batch, view)
+        sampled = time.perf_counter()
+        progress.sample_seconds += sampled - started
+        if progress.steps % STEPS_BETWEEN_PROBES == 0:
+            self.probed += self.probe(batch, negatives, view)
+            progress.probe_seconds += time.perf_counter() - sampled
+
         counts = negatives.valid.sum(1)
         used = counts > 0
-        loss = (self.sampler.loss(batch, negatives, view) * used).sum()
-        objective = loss
+        objective = loss = (sampler.loss(batch, negatives, view) * used).sum()
         if self.settings.l2:
             objective = loss + self.settings.l2 / 2 * negatives.squared_norm(batch, view)
-        self.state.optimiser.zero_grad()
+        self.optimiser.zero_grad()
         (objective / len(batch)).backward()
-        self.state.optimiser.step()
-        return torch.stack([loss.detach().double(), counts.sum().double(), used.sum().double()])
+        self.optimiser.step()
 
-    def _for_training(self, view: View) -> View:
-        loss = self.sampler.context.loss
-        return view.by_cosine() if loss and loss.by_cosine else view
+        self.totals += torch.stack([t.double() for t in (loss.detach(), counts.sum(), used.sum())])
+        progress.steps += 1
+        progress.positives += len(batch)
+
+    def diagnostics(self) -> dict[str, float]:
+        progress = self.state.progress
+        epochs, (*sums, count) = len(progress.history), progress.probed
+        return {
+            "negatives_per_epoch": progress.negatives / epochs,
+            "negatives_per_positive": progress.negatives / progress.positives_used,
+            "positives_skipped_per_epoch": (progress.positives - progress.positives_used) / epochs,
+            **{name: total / count for name, total in zip(SHARES, sums, strict=True) if count},
+            "seconds_sampling": progress.sample_seconds,
+            "seconds_diagnosing": progress.probe_seconds,
+            **self.sampler.diagnostics(),
+        }

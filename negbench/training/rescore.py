@@ -9,15 +9,15 @@ from safetensors import SafetensorError
 
 from negbench.data.split import stored_split
 from negbench.errors import InputError
-from negbench.progress import note
-from negbench.runs.identity import code_digest
 from negbench.runs.record import Record
 from negbench.runs.registry import MODELS, TASKS
 from negbench.runs.store import RunFolder
-from negbench.training.runner import build, floor_of, score
+from negbench.training.assembly import build, floor_of, score
 
 
-def rescore(folder: RunFolder, metrics: Sequence[str], device: torch.device) -> Record:
+def rescore(
+    folder: RunFolder, metrics: Sequence[str], negatives: str | None, device: torch.device
+) -> Record:
     record = folder.read()
     if record.status != "done":
         raise InputError(f"Run {record.id} {record.status} ({record.reason}), so it has no model.")
@@ -27,10 +27,12 @@ def rescore(folder: RunFolder, metrics: Sequence[str], device: torch.device) -> 
             f"Split {record.split} of {record.dataset} is not under NEGBENCH_HOME. Make it again "
             "with 'negbench split' and the data options of the run."
         )
-    if record.environment["code"] != code_digest():
-        note(f"Run {record.id} was trained by other code; this scores its weights with today's.")
     task = TASKS.load(split.task)(split, device)
-    names = [task.check_metric(name) for name in metrics or record.metrics["test"]]
+    if negatives:
+        task = task.against(negatives)
+        record.data.protocol["negatives"] = negatives
+    usual = task.default_metrics if negatives else record.metrics["test"]
+    names = [task.check_metric(name) for name in metrics or usual]
 
     model = build(MODELS, record.config.model, task.graph)
     if record.config.training:
@@ -41,7 +43,7 @@ def rescore(folder: RunFolder, metrics: Sequence[str], device: torch.device) -> 
                 f"{folder.weights} is missing or damaged. Train the run again with --force."
             ) from error
     started = time.perf_counter()
-    record.metrics = score(task, model, names)
+    record.metrics = score(task, record.config.model, model, names)
     record.seconds["evaluate"] = time.perf_counter() - started
     record.floor = floor_of(task, names)
     return record

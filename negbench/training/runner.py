@@ -1,75 +1,34 @@
 """From a config to a stored record: reuse it, resume it, or train it."""
 
 import time
-from collections.abc import Sequence
+import traceback
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-import torch
-
 from negbench.errors import DivergedError, InputError
 from negbench.files import NewerFormatError
 from negbench.models.base import Model
-from negbench.models.view import Ranking
 from negbench.progress import note, progress_bar
-from negbench.runs.config import Choice, RunConfig
+from negbench.runs.config import RunConfig
 from negbench.runs.identity import code_digest, run_id
-from negbench.runs.record import Floor, Metrics, Record, SplitInfo
-from negbench.runs.registry import LOSSES, MODELS, SAMPLERS, Registry
+from negbench.runs.record import Floor, Record, SplitInfo
+from negbench.runs.registry import MODELS
 from negbench.runs.store import RunFolder, RunStore
-from negbench.samplers.base import Context
 from negbench.tasks.base import Task
+from negbench.training.assembly import build, build_trainer, floor_of, judged, score
 from negbench.training.checkpoint import State, write_tensors
-from negbench.training.hardware import default_generator, environment
-from negbench.training.loop import Trainer
+from negbench.training.hardware import environment
 
 WEIGHTS_FORMAT = 1
-
-
-def build(registry: Registry, choice: Choice, *arguments: object) -> Any:
-    kind = registry.load(choice.name)
-    return kind(kind.Config.parse(choice.name, choice.settings), *arguments)
-
-
-def build_trainer(task: Task, config: RunConfig, seed: int) -> Trainer:
-    assert config.sampler and config.loss and config.training
-    initial, order, sampling = map(int, np.random.SeedSequence(seed).generate_state(3))
-    torch.manual_seed(initial)
-    model: Model = build(MODELS, config.model, task.graph).to(task.device)
-    loss = None if SAMPLERS.load(config.sampler.name).own_loss else build(LOSSES, config.loss)
-    generator = torch.Generator(task.device).manual_seed(sampling)
-    sampler = build(SAMPLERS, config.sampler, Context(task.graph, generator, loss, model.width))
-    trainer = Trainer(
-        task,
-        model,
-        sampler.to(task.device),
-        config.training,
-        torch.Generator(task.device).manual_seed(order),
-    )
-    trainer.state.generators["dropout"] = default_generator(task.device)
-    return trainer
-
-
-def score(task: Task, model: Model | Ranking, metrics: Sequence[str]) -> Metrics:
-    if isinstance(model, Model):
-        with torch.no_grad():
-            model = model.eval().encode()
-    return {part: task.evaluate(model, part, metrics) for part in ("valid", "test")}
-
-
-def floor_of(task: Task, metrics: Sequence[str]) -> Floor:
-    reference = build(MODELS, Choice(name=task.floor), task.graph)
-    return Floor(model=task.floor, metrics=score(task, reference, metrics))
 
 
 @dataclass
 class Runner:
     """Runs configs on one split."""
 
-    task: Task
+    task: Task[Any]
     data: SplitInfo
     store: RunStore
     force: bool = False
@@ -95,14 +54,19 @@ class Runner:
             except InputError as error:
                 record.status, record.reason = "skipped", str(error)
                 return record
+            except OSError:
+                raise  # a full disk is no result of the run, and its checkpoint must stay
+            except Exception as error:
+                traceback.print_exc()  # most likely in the user's own sampler
+                record.status, record.reason = "failed", f"{type(error).__name__}: {error}"
             folder.write(record)
             folder.checkpoint.unlink(missing_ok=True)
         return record
 
     def _blank(self, config: RunConfig, seed: int | None) -> Record:
-        device, data = self.task.device, self.data
+        device, data, code = self.task.device, self.data, code_digest(config)
         return Record(
-            id=run_id(config, data.dataset, data.id, seed, device.type, code_digest()),
+            id=run_id(config, data.dataset, data.id, seed, device.type, code),
             status="done",
             dataset=data.dataset,
             split=data.id,
@@ -112,23 +76,26 @@ class Runner:
             seed=seed,
             config=config,
             data=data,
-            environment=environment(device),
+            environment=environment(device, code),
             created=datetime.now(UTC).isoformat(),
         )
 
     def _complete(self, record: Record, folder: RunFolder) -> None:
-        metrics = self.task.default_metrics
-        model: Model | Ranking
+        metrics, choice = self.task.default_metrics, record.config.model
         if training := record.config.training:
             metrics = list(dict.fromkeys([*metrics, training.monitor]))
             model = self._train(record, folder)
         else:
             started = time.perf_counter()
-            model = build(MODELS, record.config.model, self.task.graph)
+            model = build(MODELS, choice, self.task.graph)
             record.seconds["train"] = time.perf_counter() - started
         started = time.perf_counter()
-        record.metrics = score(self.task, model, metrics)
-        record.seconds["evaluate"] += time.perf_counter() - started
+        record.metrics = score(self.task, choice, model, metrics)
+        scored = time.perf_counter()
+        record.seconds["evaluate"] += scored - started
+        record.diagnostics |= self.task.breakdown(judged(self.task, choice, model, "test"))
+        probing = record.diagnostics.get("seconds_diagnosing", 0)
+        record.diagnostics["seconds_diagnosing"] = probing + time.perf_counter() - scored
         record.floor = self.floor
 
     def _train(self, record: Record, folder: RunFolder) -> Model:
@@ -151,11 +118,7 @@ class Runner:
                 "evaluate": progress.evaluate_seconds,
             }
         record.best_epoch = progress.best_epoch
-        record.diagnostics = {
-            "negatives_per_epoch": progress.negatives / record.epochs,
-            "negatives_per_positive": progress.negatives / progress.positives,
-            "positives_skipped_per_epoch": progress.positives_skipped / record.epochs,
-        } | trainer.sampler.diagnostics()
+        record.diagnostics, record.remarks = trainer.diagnostics(), trainer.sampler.remarks()
         write_tensors(folder.weights, trainer.model.state_dict(), format=str(WEIGHTS_FORMAT))
         return trainer.model
 

@@ -1,0 +1,112 @@
+"""Link prediction: held-out edges against pairs that are not edges, compared by their logits."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from negbench.data.split import Split
+from negbench.errors import DivergedError, InputError
+from negbench.models.view import ScoresPairs
+from negbench.ops.graph import Graph
+from negbench.tasks.base import Task, thirds
+from negbench.tasks.heart import heart_mask, heart_standing
+from negbench.tasks.link_metrics import Standing, ogb_hits
+from negbench.tasks.link_negatives import HELD_OUT, evaluation_negatives
+
+
+class Link(Task[ScoresPairs]):
+    default_model = "gcn"
+    default_sampler = "uniform-pairs"
+    default_loss = "bce"
+    floor = "common-neighbours"
+
+    def __init__(self, split: Split, device: torch.device, negatives: str | None = None) -> None:
+        super().__init__(split, device)
+        self.kind = negatives or split.options["negatives"]
+        self.edges = {part: self.tensor(part) for part in HELD_OUT}
+        self.negatives = {
+            part: stored.to(device)
+            for part, stored in evaluation_negatives(split, self.kind).items()
+        }
+
+    def against(self, negatives: str) -> "Link":
+        return Link(self.split, self.device, negatives)
+
+    def input_graph(self, part: str) -> Graph:
+        if part == "test" and self.split.options["valid_edges_at_test"]:
+            return self.graph.with_edges(self.edges["valid"])
+        return self.graph
+
+    @cached_property
+    def fewest_negatives(self) -> int:
+        """That any held-out edge is ranked against."""
+        if self.kind != "heart":
+            return min(map(len, self.negatives.values()))
+        masks = (heart_mask(self.edges[part], self.negatives[part])[1] for part in HELD_OUT)
+        return min(int(mask.sum((1, 2)).min()) for mask in masks)
+
+    @property
+    def default_metrics(self) -> list[str]:
+        return [
+            *(f"hits@{k}" for k in (10, 20, 50, 100) if k <= self.fewest_negatives),
+            "mrr",
+            "auc",
+        ]
+
+    @property
+    def default_monitor(self) -> str:
+        # Among a few dozen negatives, Hits@20 is soon 1 and then tells no epochs apart.
+        return "hits@20" if self.fewest_negatives >= 200 else "auc"
+
+    def check_metric(self, name: str) -> str:
+        match = re.fullmatch(r"mrr|auc|hits@([1-9]\d{0,8})", name.strip().lower())
+        if not match:
+            raise InputError(f"Unknown metric {name!r}. Link prediction has hits@K, mrr and auc.")
+        if int(match[1] or 1) > self.fewest_negatives:
+            raise InputError(
+                f"{match[0]} would be 1 whatever the scores: this split has only "
+                f"{self.fewest_negatives:,} negatives to rank against."
+            )
+        return match[0]
+
+    @torch.no_grad()
+    def evaluate(self, model: ScoresPairs, part: str, metrics: Sequence[str]) -> dict[str, float]:
+        if self.kind != "official":
+            standing = self._standing(model, part)
+            return {name: standing.metric(name).mean().item() for name in metrics}
+        scores = _scores(model, self.edges[part]), _scores(model, self.negatives[part])
+        standing, dataset = Standing.among_shared(*scores), self.split.options["evaluator"]
+        return {
+            name: ogb_hits(dataset, int(name[5:]), *scores)
+            if name.startswith("hits@")
+            else standing.metric(name).mean().item()
+            for name in metrics
+        }
+
+    @torch.no_grad()
+    def breakdown(self, model: ScoresPairs) -> dict[str, float]:
+        """By the degree of each test edge's less connected end."""
+        name = self.default_monitor
+        values = self._standing(model, "test").metric(name)
+        groups = thirds(self.graph.degrees[self.edges["test"]].amin(1))
+        return {
+            f"{name}/{label}_degree": values[groups == index].mean().item()
+            for index, label in enumerate(("low", "middle", "high"))
+            if (groups == index).any()
+        }
+
+    def _standing(self, model: ScoresPairs, part: str) -> Standing:
+        edges, negatives = self.edges[part], self.negatives[part]
+        if self.kind == "heart":
+            return heart_standing(model, edges, _scores(model, edges), negatives)
+        return Standing.among_shared(_scores(model, edges), _scores(model, negatives))
+
+
+def _scores(model: ScoresPairs, pairs: Tensor) -> Tensor:
+    scores = model.score(pairs[:, 0], pairs[:, 1:])[:, 0]
+    if not scores.isfinite().all():
+        raise DivergedError("the model's scores are not finite")
+    return scores

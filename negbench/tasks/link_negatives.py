@@ -1,0 +1,78 @@
+"""The kinds of evaluation negatives. They belong to the split: made on first use, then stored.
+
+`uniform-pairs`, `uniform` and `feature-similarity` give one pair for each held-out edge, never an
+edge of any part, and all of a part's edges are ranked against that one set.
+"""
+
+import numpy as np
+import safetensors.torch
+import torch
+from safetensors import SafetensorError
+from torch import Tensor
+
+from negbench.data.dataset import PARTS
+from negbench.data.graphs import distinct_non_edges
+from negbench.data.split import Split, folder_of
+from negbench.errors import InputError, unknown
+from negbench.files import write_atomically
+from negbench.ops.blocks import draw_weighted
+from negbench.ops.draw import NonNeighbours
+from negbench.ops.graph import Graph
+from negbench.ops.proximity import FeatureCosine
+from negbench.tasks.heart import heart_candidates
+
+KINDS = ("uniform-pairs", "uniform", "feature-similarity", "heart")
+NEGATIVES_FORMAT = 1
+HELD_OUT = ("valid", "test")
+
+
+def evaluation_negatives(split: Split, kind: str) -> dict[str, Tensor]:
+    """By part: pairs (n, 2), or for `heart` each end's candidates."""
+    if kind == split.options["negatives"]:
+        return {part: torch.tensor(split.arrays[f"{part}_negatives"]) for part in HELD_OUT}
+    if kind not in KINDS:
+        raise unknown("kind of negatives", kind, KINDS)
+    path = folder_of(split.id) / f"negatives-{kind}.v{NEGATIVES_FORMAT}.safetensors"
+    try:
+        return safetensors.torch.load_file(path)
+    except (FileNotFoundError, SafetensorError):
+        negatives = _make(split, kind)
+    write_atomically(path, safetensors.torch.save(negatives))
+    return negatives
+
+
+def _make(split: Split, kind: str) -> dict[str, Tensor]:
+    """Always on the CPU and seeded by the split, so that every machine makes the same ones."""
+    seed = int(split.id, 16)
+    generator = torch.Generator().manual_seed(seed)
+    parts = {part: torch.tensor(split.arrays[part]) for part in PARTS}
+    features = torch.tensor(split.arrays["features"]) if "features" in split.arrays else None
+    training = Graph(parts["train"], len(split.ids), features=features)
+    whole = training.with_edges(parts["valid"], parts["test"])
+
+    if kind == "heart":
+        known = training.with_edges(parts["valid"])
+        scored_at_test = known if split.options["valid_edges_at_test"] else training
+        return {
+            "valid": heart_candidates(training, training, parts["valid"], generator),
+            "test": heart_candidates(scored_at_test, known, parts["test"], generator),
+        }
+    if kind == "uniform-pairs":
+        counts = [len(parts[part]) for part in HELD_OUT]
+        random = np.random.default_rng(seed)
+        pairs = distinct_non_edges(whole.edges.numpy(), whole.n_nodes, sum(counts), random)
+        return dict(
+            zip(HELD_OUT, map(Tensor.clone, torch.tensor(pairs).split(counts)), strict=True)
+        )
+    return {part: _per_anchor(whole, parts[part], kind, generator) for part in HELD_OUT}
+
+
+def _per_anchor(whole: Graph, edges: Tensor, kind: str, generator: torch.Generator) -> Tensor:
+    anchors = edges.gather(1, torch.randint(2, (len(edges), 1), generator=generator))[:, 0]
+    if kind == "uniform":
+        targets, valid = NonNeighbours(whole).draw(anchors, 1, generator)
+    elif whole.features is None:
+        raise InputError("feature-similarity negatives need features, and this graph has none.")
+    else:
+        targets, valid = draw_weighted(whole, anchors, 1, FeatureCosine(whole.features), generator)
+    return torch.column_stack([anchors, targets])[valid[:, 0]]

@@ -1,0 +1,46 @@
+"""What a sampler's negatives were like. It is measured out here, as it needs the held-out pairs."""
+
+import torch
+from torch import Tensor
+
+from negbench.models.view import View
+from negbench.ops.graph import Graph
+from negbench.samplers.negatives import Batch, Negatives
+from negbench.tasks.base import Judged, Task
+
+STEPS_BETWEEN_PROBES = 17  # a prime, so that it does not fall in step with epochs or refreshes
+_MOST_PAIRS = 2**14
+SHARES = (
+    "negatives_above_positive",
+    "negatives_popularity",
+    "negatives_held_out",
+    "negatives_in_training",
+)
+
+
+class Probe:
+    def __init__(self, task: Task[Judged]) -> None:
+        graph = self.graph = task.graph
+        held_out = torch.cat([task.tensor("valid"), task.tensor("test")])
+        self.held_out = Graph(held_out, graph.n_nodes).adjacency
+        ordered = graph.degrees[graph.first_target :].sort().values
+        below, up_to = (
+            torch.searchsorted(ordered, graph.degrees, side=s) for s in ("left", "right")
+        )
+        self.percentile = (below + up_to) / (2 * len(ordered))
+
+    @torch.no_grad()
+    def __call__(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
+        """Sums over some of the negatives: one for each of SHARES, and then their number."""
+        positive, negative = negatives.scores(batch, model)
+        rows = slice(_MOST_PAIRS // negative.shape[1] + 1)  # batches are shuffled
+        anchors, targets = (end[rows] for end in negatives.pairs(batch))
+        valid = negatives.valid[rows]
+        figures = (
+            negative[rows] > positive[rows, None],
+            self.percentile[targets],
+            self.held_out.contains(anchors, targets),
+            self.graph.forbidden.contains(anchors, targets),
+            valid,
+        )
+        return torch.stack([(figure * valid).sum(dtype=torch.float64) for figure in figures])

@@ -1,0 +1,95 @@
+import csv
+import io
+import json
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def rows_of(outcome):
+    return list(csv.DictReader(io.StringIO(outcome.out)))
+
+
+def test_seeds_are_averaged_in_fractions_for_csv_and_percent_for_markdown(train, cli):
+    recalls = [r["metrics"]["test"]["recall@20"] for r in train("--seeds 3 --json").lines]
+    mean, std = statistics.mean(recalls), statistics.stdev(recalls)
+    floor, row = rows_of(cli("report --format csv"))
+    assert floor["model"] == "most-popular"
+    assert [float(row[key]) for key in ("recall@20", "recall@20_std", "runs")] == pytest.approx(
+        [mean, std, 3]
+    )
+    assert f"| {100 * mean:.2f} ± {100 * std:.2f} |" in cli("report --format md").out
+    assert f"{100 * mean:.2f} ± {100 * std:.2f}" in cli("report").out
+
+
+def test_runs_that_differ_in_a_setting_a_split_or_code_are_not_averaged(train, cli, monkeypatch):
+    for options in ("--lr 0.01", "--lr 0.02", "--lr 0.02 --split-seed 1"):
+        train(options)
+    monkeypatch.setattr("negbench.runs.identity._own_code", lambda: "edited")
+    train("--lr 0.01")
+    rows = cli("report --json --model lightgcn").lines
+    assert [row["runs"] for row in rows if row["sampler"]] == [1, 1, 1, 1]
+    markdown = cli("report --format md").out
+    assert markdown.count("###") == 2 and "lr=0.02" in markdown and "code=" in markdown
+    assert (
+        max(row["runs"] for row in cli("report --json --across-splits").lines if row["sampler"])
+        == 2
+    )
+
+
+def test_one_failed_seed_leaves_the_row_without_a_mean(train, cli):
+    record = train("--seeds 2 --json").lines[0]
+    failed = record | {
+        "status": "failed",
+        "reason": "diverged",
+        "metrics": {"valid": {}, "test": {}},
+    }
+    Path("runs", record["id"], "record.json").write_text(json.dumps(failed))
+    row = cli("report --json").lines[-1]
+    assert row["recall@20"] is None and "failed in 1 of 2 runs" in row["notes"]
+
+
+def test_a_model_that_has_not_learnt_is_marked(train):
+    assert "no better than most-popular" in train("--lr 1e-9 --model mf").out
+
+
+def test_filters_and_out(train, cli):
+    train("--model mf,lightgcn --sampler uniform,dns")
+    assert cli("report --model mf --sampler rns --out t/r.csv").code == 0
+    rows = list(csv.DictReader(Path("t/r.csv").read_text().splitlines()))
+    assert [(row["model"], row["sampler"]) for row in rows] == [
+        ("most-popular", ""),
+        ("mf", "uniform"),
+    ]
+    assert cli("report --dataset cora").refused("no such runs")
+
+
+def test_a_files_name_stays_text(cli):
+    name = "=[bold]a|b<i>\x1b[31m.csv"
+    Path(name).write_text("".join(f"{u},{u + i}\n" for u in range(9) for i in range(9)))
+    shown = cli("train --model most-popular --dataset", name).out
+    assert r"=[bold]a|b<i>\x1b[31m.csv" in shown
+    assert r"=\[bold\]a\|b\<i\>" in cli("report --format md").out
+    assert rows_of(cli("report --format csv"))[0]["dataset"] == f"'{name}"
+
+
+def test_help_list_and_report_never_import_torch(train):
+    train()
+    commands = ["--help", "train --help", "report", "report --format csv"]
+    commands += [f"list {kind}" for kind in ("datasets", "models", "samplers", "losses", "runs")]
+    script = f"""
+import sys
+from negbench.cli.main import main
+for command in {commands}:
+    try:
+        main(command.split())
+    except SystemExit as stop:
+        assert stop.code == 0, command
+    assert "torch" not in sys.modules, command
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "debiased" in done.stdout
