@@ -5,10 +5,14 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
+from sklearn.linear_model import Ridge
 from torch.testing import assert_close
 
 from negbench.errors import DivergedError
+from negbench.models.ease import Ease
+from negbench.models.lightgcn import LightGcn
 from negbench.ops.draw import NonNeighbours, outside, outside_plain
+from negbench.ops.dropout import dropout
 from negbench.ops.graph import Graph, Rows
 from negbench.ops.pair_mlp import pair_mlp, pair_mlp_plain
 from negbench.ops.pairs import score_pairs, score_pairs_plain
@@ -129,6 +133,13 @@ def test_draws_follow_the_stated_probability(weights, device):
     assert_close(stated, shares[targets.cpu()].float())
 
 
+@pytest.mark.parametrize("op", [Rows.contains, Rows.contains_plain])
+def test_contains(op, device):
+    graph, dense = random_graph(1, False, 0.15, device)
+    nodes = torch.arange(12, device=device)
+    assert torch.equal(op(graph.adjacency, nodes[:, None], nodes).cpu(), dense)
+
+
 @pytest.mark.parametrize("op", [outside, outside_plain])
 def test_outside(op, device):
     graph, dense = random_graph(4, False, device=device)
@@ -156,3 +167,33 @@ def test_scores_that_are_not_finite_are_never_ranked(bad):
     seen = Rows.of(torch.tensor([[0, 0]]), 1, 3)
     with pytest.raises(DivergedError):
         top_unseen(torch.tensor([[0.0, bad, 1.0]]), seen, torch.tensor([0]), 2)
+
+
+def test_dropout_keeps_its_share_and_the_mean(device):
+    torch.manual_seed(0)
+    ones = torch.ones(301, 333, device=device, requires_grad=True)
+    kept = dropout(ones, 0.3)
+    kept.sum().backward()
+    assert kept.unique().tolist() == pytest.approx([0, 1 / 0.7])
+    for quarter in range(4):  # each comes from other bits of the random numbers
+        assert kept.flatten()[quarter::4].mean().item() == pytest.approx(1, abs=0.02)
+    assert torch.equal(ones.grad, kept)
+
+
+def test_lightgcn_is_the_mean_of_the_dense_powers(device):
+    graph, dense = random_graph(2, True, 0.5, device)
+    scale = torch.diag(dense.sum(1).clamp(min=1) ** -0.5)
+    for layers in (0, 3):
+        model = LightGcn(LightGcn.Config(layers=layers), graph).to(device)
+        powers = [torch.matrix_power(scale @ dense.float() @ scale, n) for n in range(layers + 1)]
+        assert_close(model.encode().embeddings.cpu(), sum(powers) / len(powers) @ model.rows.cpu())
+
+
+def test_ease_is_a_ridge_regression_of_each_item_on_the_others(device):
+    graph, dense = random_graph(2, True, 0.5, device)
+    history = dense[:5, 5:].float()
+    scores = Ease(Ease.Config(l2=2), graph).score_all(torch.arange(5, device=device)).cpu()
+    for item in range(7):
+        others = history[:, torch.arange(7) != item]
+        ridge = Ridge(alpha=2, fit_intercept=False).fit(others, history[:, item])
+        assert scores[:, item].tolist() == pytest.approx(ridge.predict(others), abs=1e-5)

@@ -59,7 +59,7 @@ def split(
     """Freeze a split, and show its id and counts."""
     from negbench.data.prepare import prepare_all
     from negbench.reporting.results import describe
-    from negbench.runs.overrides import from_assignments, scoped
+    from negbench.runs.overrides import from_assignments
 
     overrides = from_assignments(assignments or [])
     if others := [key for key in overrides if not key.startswith("data.")]:
@@ -67,7 +67,7 @@ def split(
     wanted = requests(
         dataset,
         splits,
-        split_seed,
+        overrides,
         task=task,
         format=format_,
         columns=columns,
@@ -75,7 +75,7 @@ def split(
         min_rating=min_rating,
         split=split,
         ratios=ratios,
-        settings=scoped(overrides, "data"),
+        split_seed=split_seed,
     )
     for made, info in prepare_all(wanted):
         if export:
@@ -87,16 +87,14 @@ def split(
             print(printable(f"{info.id}  {describe(info)}: {counts}"))
 
 
-def requests(dataset: str | None, splits: int, split_seed: int, **rest: Any) -> "list[DataRequest]":
-    from negbench.data.request import DataRequest
+def requests(
+    dataset: str | None, splits: int, overrides: dict[str, Any], **options: Any
+) -> "list[DataRequest]":
+    from negbench.data.request import data_requests
 
     if dataset is None:
         note("Using simulated data. For real data pass --dataset, such as --dataset movielens.")
         dataset = "simulated"
     # A comma separates datasets, unless it is part of a file's name.
     datasets = [dataset] if Path(dataset).exists() else o.names(dataset)
-    return [
-        DataRequest.parse("data", rest | {"dataset": name, "split_seed": seed})
-        for name in datasets
-        for seed in range(split_seed, split_seed + splits)
-    ]
+    return data_requests(datasets, splits, overrides, options)

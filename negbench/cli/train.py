@@ -39,14 +39,10 @@ def train(
     as_json: o.Json = False,
 ) -> None:
     """Train one run, or a grid. Finished runs are reused and broken ones resume."""
-    from negbench.runs.overrides import from_assignments, from_file, scoped
-    from negbench.runs.registry import LOSSES, MODELS, SAMPLERS
+    from negbench.runs.overrides import from_assignments, from_file
 
     if seed is not None and seeds is not None:
         raise InputError("Give --seed or --seeds, not both.")
-    model_names = [MODELS.canonical(name) for name in o.names(models)]
-    sampler_names = [SAMPLERS.canonical(name) for name in o.names(samplers)]
-    loss_names = [LOSSES.canonical(name) for name in o.names(losses)]
     stored = from_file(config) if config else {}
     flags = {"epochs": epochs, "batch_size": batch_size, "lr": lr}
     typed = {key: value for key, value in flags.items() if value is not None}
@@ -54,7 +50,7 @@ def train(
     data = requests(
         dataset,
         splits,
-        split_seed,
+        stored | typed,
         task=task,
         format=format_,
         columns=columns,
@@ -62,7 +58,7 @@ def train(
         min_rating=min_rating,
         split=split,
         ratios=ratios,
-        settings=scoped(stored | typed, "data"),
+        split_seed=split_seed,
     )
 
     from negbench.reporting.results import results_table
@@ -71,8 +67,9 @@ def train(
     from negbench.studies.grid import Grid, run_grid
     from negbench.training.hardware import choose_device
 
+    names = o.names(models), o.names(samplers), o.names(losses)
     chosen_seeds = range(seeds) if seeds else [seed or 0]
-    grid = Grid(data, model_names, sampler_names, loss_names, chosen_seeds, preset, stored, typed)
+    grid = Grid(data, *names, chosen_seeds, preset, stored, typed)
     records = []
     for record in run_grid(grid, RunStore(runs), choose_device(device, threads), force):
         records.append(record)

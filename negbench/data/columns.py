@@ -114,13 +114,8 @@ def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -
     body = _data_lines(lines)
     if not body:
         raise InputError(f"{name} holds no rows.")
-    for separator in SEPARATORS:
-        rows = {i: _fields(lines[i], separator) for i in body}
-        if sum(len(row) > 1 for row in rows.values()) > len(rows) / 2:
-            break
-    else:
-        raise InputError(f"{name} is not a table: each line needs a user and an item.")
-
+    separator = _separator(name, [lines[i] for i in body])
+    rows = {i: _fields(lines[i], separator) for i in body}
     first, *others = (i for i, row in rows.items() if sum(map(bool, row)) > 1)
     width = len(rows[first])
     if separator == " " and len({len(rows[i]) for i in others}) > 2:
@@ -147,6 +142,17 @@ def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -
             f"{lines[first][:80]!r}. Pass {_EXAMPLE}."
         )
     return Shape(separator, first, width, columns, None)
+
+
+def _separator(name: str, lines: list[str]) -> str:
+    usual = [s for s in SEPARATORS if 2 * sum(len(_fields(x, s)) > 1 for x in lines) > len(lines)]
+    if not usual:
+        raise InputError(f"{name} is not a table: each line needs a user and an item.")
+    if usual[0] in "\t ":
+        return usual[0]
+    # In "7;0,5" and in "7,9,a;b", the one that ends the first field separates.
+    marks = [s for s in usual if s != " "]
+    return min(marks, key=lambda s: sum(len(_fields(line, s)[0]) for line in lines))
 
 
 def _has_digit(text: str) -> bool:

@@ -42,4 +42,4 @@ def _from_table(path: Path) -> pd.DataFrame:
         path, ids, ids.duplicated(), "has features twice; the first column must be the node's id"
     )
     refuse(path, ids, ids == "", "is not a node's id")
-    return values.set_index(ids)
+    return pd.DataFrame(values.to_numpy(), index=ids)

@@ -37,7 +37,7 @@ def prepare(request: DataRequest) -> tuple[Split, SplitInfo]:
     source = source_of(request)
     # The readers' code is in the key, so a corrected reader never answers with its old split.
     code = digest_files(sorted(Path(__file__).parent.glob("*.py")))
-    asked = request.model_dump(exclude={"dataset", "settings"})
+    asked = request.model_dump(exclude={"dataset", "features", "settings"})
     key = [source.name, source.fingerprint, source.split, source.ratios, asked, code]
     entry = home() / "splits" / "index" / f"{digest([*key, source.settings.model_dump()])}.json"
     try:

@@ -1,9 +1,12 @@
 """The DATA options of the command line."""
 
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import NonNegativeInt, PositiveFloat, field_validator
 
+from negbench.runs.overrides import Overrides, scoped
 from negbench.settings import Settings
 
 
@@ -15,7 +18,7 @@ class DataRequest(Settings):
     format: Literal["table", "adjacency"] | None = None
     columns: str | None = None
     min_rating: float | None = None
-    features: str | None = None
+    features: Path | None = None
     split: Literal["published", "leave-one-out", "random", "temporal"] | None = None
     ratios: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
     split_seed: NonNegativeInt = 0
@@ -30,6 +33,24 @@ class DataRequest(Settings):
         if len(shares) != 3 or abs(sum(map(float, shares)) - 1) > 1e-6:
             raise ValueError("give three shares that add up to 1, such as 0.8,0.1,0.1")
         return shares
+
+
+def data_requests(
+    datasets: Sequence[str | Path], splits: int, overrides: Overrides, options: Mapping[str, Any]
+) -> list[DataRequest]:
+    """`splits` requests for each dataset, with rising split seeds."""
+    common = DataRequest.parse("data", {**options, "settings": scoped(overrides, "data")})
+    return [
+        # A Path is never a built-in name, though Path("./cora") prints as one.
+        common.model_copy(
+            update={
+                "dataset": name if isinstance(name, str) else str(name.expanduser().absolute()),
+                "split_seed": common.split_seed + offset,
+            }
+        )
+        for name in datasets
+        for offset in range(splits)
+    ]
 
 
 class GraphSettings(Settings):

@@ -65,7 +65,7 @@ def _users_files(request: DataRequest) -> Source:
     task = request.task or "recommend"
     if request.features and task != "link":
         raise InputError("--features is for graphs: add --task link.")
-    features = [Path(request.features).expanduser()] if request.features else []
+    features = [request.features.expanduser()] if request.features else []
     parts = find_parts(path) if path.is_dir() else {}
     times = request.split in ("leave-one-out", "temporal")
     reading = Reading(request.columns, request.min_rating, times, request.format or "table")

@@ -49,16 +49,23 @@ class Split:
         header = {"format": SPLIT_FORMAT} | self._header()
         write_atomically(folder / "split.json", json.dumps(header))
 
-    def export(self, folder: Path) -> None:
-        """Writes the parts with the original ids, as a folder that `--dataset` reads back."""
+    def frames(self) -> dict[str, pd.DataFrame]:
+        """Each part, and a graph's evaluation negatives, with the original ids."""
         ids = np.array(self.ids, dtype=object)
         header = ["user", "item"] if self.n_users else ["source", "target"]
-        texts = {
-            folder / f"{part}.tsv": pd.DataFrame(ids[self.arrays[part]], columns=header)
-            .to_csv(sep="\t", index=False, lineterminator="\n")
-            .encode()
+        return {
+            part: pd.DataFrame(ids[self.arrays[part]], columns=header)
             for part in (*PARTS, "valid_negatives", "test_negatives")
             if part in self.arrays
+        }
+
+    def export(self, folder: Path) -> None:
+        """Writes a folder that `--dataset` reads back."""
+        texts = {
+            folder / f"{part}.tsv": frame.to_csv(
+                sep="\t", index=False, lineterminator="\n"
+            ).encode()
+            for part, frame in self.frames().items()
         }
         for path, text in texts.items():
             if path.exists() and path.read_bytes() != text:

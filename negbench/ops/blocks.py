@@ -13,7 +13,7 @@ _CELLS_AT_ONCE = 2**22
 
 def blocks(nodes: Tensor, width: int) -> tuple[Tensor, ...]:
     """Pieces of `nodes` small enough for a dense (piece, width) matrix."""
-    return nodes.split(max(1, _CELLS_AT_ONCE // width))
+    return tuple(nodes.split(max(1, _CELLS_AT_ONCE // width)))
 
 
 def allowed_targets(graph: Graph, anchors: Tensor) -> Tensor:

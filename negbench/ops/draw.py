@@ -129,7 +129,7 @@ def outside(forbidden: Rows, anchors: Tensor, shared: Tensor) -> Tensor:
 
 
 def outside_plain(forbidden: Rows, anchors: Tensor, shared: Tensor) -> Tensor:
-    return ~forbidden.contains(anchors[:, None], shared)
+    return ~forbidden.contains_plain(anchors[:, None], shared)
 
 
 @kernel("b1[:, ::1](i8, i8[::1], i8[::1], i8[::1], i8[::1])")

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import torch
 from torch import Tensor
+
+from negbench.ops.compiled import Array, array, check_index, kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +97,15 @@ class Rows:
 
     def contains(self, rows: Tensor, columns: Tensor) -> Tensor:
         """Whether each pair is in the set. The two arguments broadcast."""
+        if not rows.is_cpu:
+            return self.contains_plain(rows, columns)
+        rows, columns = torch.broadcast_tensors(rows, columns)
+        found = _contains(
+            *map(array, (self.starts, self.columns, rows.flatten(), columns.flatten()))
+        )
+        return torch.from_numpy(found).view(rows.shape)
+
+    def contains_plain(self, rows: Tensor, columns: Tensor) -> Tensor:
         wanted = (rows * self.width + columns).contiguous()
         found = torch.searchsorted(self.keys, wanted).clamp_(max=len(self.keys) - 1)
         return self.keys[found] == wanted
@@ -104,3 +116,18 @@ class Rows:
         owners = torch.repeat_interleave(lengths)
         shift = self.starts[rows] - (lengths.cumsum(0) - lengths)
         return owners, self.columns[torch.arange(len(owners), device=rows.device) + shift[owners]]
+
+
+@kernel("b1[::1](i8[::1], i8[::1], i8[::1], i8[::1])")
+def _contains(starts: Array, columns: Array, rows: Array, wanted: Array) -> Array:
+    found = np.empty(len(rows), np.bool_)
+    for n in range(len(rows)):
+        check_index(rows[n], len(starts) - 1)
+        place, end = starts[rows[n]], starts[rows[n] + 1]
+        remaining = end - place
+        while remaining > 0:
+            step = (remaining + 1) // 2
+            place += step * (columns[np.uint64(place + step - 1)] < wanted[n])
+            remaining -= step
+        found[n] = place < end and columns[place] == wanted[n]
+    return found

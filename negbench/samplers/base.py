@@ -17,6 +17,7 @@ from negbench.ops.graph import Graph
 from negbench.samplers.negatives import Batch, Negatives
 from negbench.settings import Settings
 
+SearchSpace = Mapping[str, Sequence[Any]]
 Count = Annotated[int, Field(ge=1, le=65_536)]
 
 
@@ -34,7 +35,7 @@ class Sampler(nn.Module, ABC):
     """Parameters are trained with the model's, and they and buffers are checkpointed."""
 
     Config: ClassVar[type[Settings]] = Settings
-    search: ClassVar[Mapping[str, Sequence[Any]]] = {}  # the values worth tuning over
+    search: ClassVar[SearchSpace] = {}  # the values worth tuning over
     needs: ClassVar[tuple[str, ...]] = ()  # of the model, the loss or the data, such as "layers"
     # A name, or names by task. Otherwise the task's usual loss is taken.
     default_loss: ClassVar[str | Mapping[str, str]] = {}
@@ -128,8 +129,14 @@ class Sampler(nn.Module, ABC):
         return (Batch.of(pairs, rows) for rows in shuffled.split(size))
 
     def as_trained(self, model: View) -> View:
-        """The view that the loss works on, which is the one to pass to every other method."""
+        """The view that the loss works on: cosines, if it asks for them."""
         return model.by_cosine() if self.context.loss and self.context.loss.by_cosine else model
+
+    def objective(self, batch: Batch, model: View) -> Tensor:
+        """The batch's mean loss, for a loop of your own."""
+        model = self.as_trained(model)
+        negatives = self.sample(batch, model)
+        return (self.loss(batch, negatives, model) * negatives.valid.any(1)).mean()
 
     def all_optimisers(self) -> list[torch.optim.Optimizer]:
         samplers = (module for module in self.modules() if isinstance(module, Sampler))

@@ -62,8 +62,8 @@ class Debiased(Unbiased):
         adaptive: bool = True  # false is ablation A
         propensity: Literal["learned", "constant", "oracle"] = "learned"  # constant is ablation B
         co_train: bool = True  # false: phi learns from its regularisers alone, as in `exact`
-        moment_weight: NonNegativeFloat = 1.0  # both weights at 0 are ablation C
-        order_weight: NonNegativeFloat = 1.0
+        moment_weight: NonNegativeFloat = 10.0  # both weights at 0 are ablation C
+        order_weight: NonNegativeFloat = 0.1
         hidden: Count = 32
         floor: Share = 0.01  # of phi, which bounds the weights 1 / phi
 

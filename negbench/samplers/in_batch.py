@@ -3,14 +3,14 @@
 With `uniform` above 0, that many uniform targets join them: mixed negatives (Yang et al. 2020).
 """
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import torch
 from pydantic import Field
 
 from negbench.models.view import View
 from negbench.ops.draw import outside
-from negbench.samplers.base import Count, Sampler
+from negbench.samplers.base import Count, Sampler, SearchSpace
 from negbench.samplers.negatives import Batch, Negatives, SharedNegatives
 from negbench.settings import Settings
 
@@ -22,8 +22,8 @@ class InBatch(Sampler):
         uniform: Annotated[int, Field(ge=0, le=65_536)] = 0
 
     config: Config
-    search = {"softmax.temperature": (0.1, 0.15, 0.2, 0.3, 0.5)}
-    needs = ("dot-product scores",)
+    search: ClassVar[SearchSpace] = {"softmax.temperature": (0.1, 0.15, 0.2, 0.3, 0.5)}
+    needs: ClassVar[tuple[str, ...]] = ("dot-product scores",)
     default_loss = "softmax"
     defaults = {"softmax.cosine": True}
 

@@ -22,7 +22,7 @@ class LogQ(InBatch):
 
     config: Config
     search = {"form": ("original", "corrected"), "softmax.temperature": (0.5, 1.0, 2.0)}
-    needs = (*InBatch.needs, "the softmax loss")
+    needs = ("dot-product scores", "the softmax loss")
     defaults = {}
 
     def setup(self) -> None:

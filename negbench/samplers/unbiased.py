@@ -7,13 +7,14 @@ read as a loss.
 """
 
 import math
+from typing import ClassVar
 
 from pydantic import PositiveFloat
 from torch import Tensor
 
 from negbench.losses.softmax import softmax_loss
 from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
+from negbench.samplers.base import Count, Sampler, SearchSpace
 from negbench.samplers.negatives import Batch, Negatives
 from negbench.settings import Settings
 
@@ -24,7 +25,7 @@ class Unbiased(Sampler):
         tau: PositiveFloat | None = None  # the negatives' total weight in Eq. 5; None: k
 
     config: Config
-    search = {"tau": (1.0, 8.0, 64.0)}
+    search: ClassVar[SearchSpace] = {"tau": (1.0, 8.0, 64.0)}
     own_loss = True
 
     @property

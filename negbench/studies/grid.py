@@ -23,7 +23,7 @@ from negbench.training.runner import Runner
 _ROLES = ("", "data", "model", "sampler", "loss")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Grid:
     """An empty list of names means the task's default."""
 
@@ -35,6 +35,13 @@ class Grid:
     preset: str | None = None
     stored: Overrides = field(default_factory=dict)  # a file, which may cover other methods too
     typed: Overrides = field(default_factory=dict)  # the command line, where all must be used
+
+    def __post_init__(self) -> None:
+        """Spells every name properly, or refuses it before any data is fetched."""
+        for role, registry in (("models", MODELS), ("samplers", SAMPLERS), ("losses", LOSSES)):
+            setattr(self, role, [registry.canonical(name) for name in getattr(self, role)])
+        if self.preset not in (None, "paper"):
+            raise unknown("preset", str(self.preset), ["paper"])
 
     def cells(self, task: Task[Any], manifest: Manifest | None) -> list[Cell]:
         cells: list[Cell] = []

@@ -80,4 +80,5 @@ def thirds(values: Tensor, weights: Tensor | None = None) -> Tensor:
     """0, 1 or 2 by rising value, each group holding about a third. Equal values stay together."""
     _, kinds = values.unique(return_inverse=True)
     mass = kinds.bincount(None if weights is None else weights.double()).double()
-    return (3 * (mass.cumsum(0) - mass / 2) / mass.sum()).long().clamp(max=2)[kinds]
+    groups: Tensor = (3 * (mass.cumsum(0) - mass / 2) / mass.sum()).long().clamp(max=2)
+    return groups[kinds]
