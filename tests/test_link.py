@@ -215,6 +215,12 @@ def test_heart_takes_each_heuristics_best_and_nothing_filtered(monkeypatch):
     assert task.evaluate(model, "test", ["mrr"])["mrr"] == approx(np.mean(1 / np.array(ranks)))
 
 
+def test_in_heart_a_crowd_of_ties_takes_its_worst_rank():
+    assert heart._ranks(torch.tensor([[3.0, 2, 2, 2, 2, 1, 0]]), 7).tolist() == [
+        [1, 5, 5, 5, 5, 6, 8]
+    ]
+
+
 @pytest.fixture
 def train_link(cli):
     arrays = small_split("link").arrays

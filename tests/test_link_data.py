@@ -101,9 +101,10 @@ FEATURES = [(node, node / 2, -node) for node in reversed(range(21))]
 def test_features_are_matched_by_id(header, separator, point):
     rows = "".join(separator.join(map(str, row)) + "\n" for row in FEATURES)
     Path("features.csv").write_text(header + rows.replace(".", point))
-    split, _ = split_of(ring(20), features="features.csv")
+    split, info = split_of(ring(20), features="features.csv")
     expected = np.array(FEATURES[::-1])[:, 1:]
-    assert np.array_equal(split.arrays["features"], expected), "node 20 has features and no edge"
+    assert np.array_equal(split.arrays["features"], expected[:20])
+    assert info.dropped == {"features of a node without edges": 1}
     np.save("features.npy", expected)
     assert split_of(ring(20), features="features.npy")[0].id == split.id
 
@@ -217,6 +218,7 @@ def test_ogbl_collabs_layout_trains_on_its_official_split(small_collab, cli):
     assert record["data"]["dropped"] == {"repeated training pair or self-loop": 10}
     assert record["config"]["training"]["monitor"] == "hits@50"
     assert record["config"]["sampler"]["settings"]["oversample"] == 2
+    assert cli("evaluate --negatives heart --json", record["id"]).one["metrics"]["test"]["mrr"] < 1
     resplit = cli("split --dataset ogbl-collab --split random --json").one
     assert sum(resplit["counts"].values()) == 200 + 200
     assert cli("train --dataset ogbl-collab --splits 2").refused("the same one")

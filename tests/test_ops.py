@@ -14,6 +14,7 @@ from negbench.models.lightgcn import LightGcn
 from negbench.ops.draw import NonNeighbours, outside, outside_plain
 from negbench.ops.dropout import dropout
 from negbench.ops.graph import Graph, Rows
+from negbench.ops.logsumexp import masked_logsumexp, masked_logsumexp_plain
 from negbench.ops.pair_mlp import pair_mlp, pair_mlp_plain
 from negbench.ops.pairs import score_pairs, score_pairs_plain
 from negbench.ops.propagate import normalised, propagate
@@ -80,6 +81,18 @@ def test_pair_mlp(op, hidden, device):
 
     weights = [*torch.randn(2, 9, hidden), *torch.randn(2, hidden)]
     assert_agree(lambda *w: op(*w, *constants), dense, weights, device)
+
+
+@pytest.mark.parametrize("op", [masked_logsumexp, masked_logsumexp_plain])
+def test_masked_logsumexp(op, device):
+    torch.manual_seed(0)
+    valid = torch.rand(30, 21) < torch.linspace(0, 1, 30)[:, None]  # the first row has nothing
+    assert_agree(
+        lambda x: torch.nn.functional.softplus(op(x, valid.to(device), 5.0)),
+        lambda x: ((5 * x).exp() * valid).sum(1).log1p(),
+        [10 * torch.randn(30, 21)],
+        device,
+    )
 
 
 @pytest.mark.parametrize("bipartite", [True, False])

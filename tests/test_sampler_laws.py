@@ -8,6 +8,8 @@ from scipy.stats import binom, chisquare
 from torch.testing import assert_close
 
 from negbench.api import Batch, Negatives, View, make_sampler
+from negbench.errors import InputError
+from negbench.models.base import Model
 from negbench.ops.walks import depth_first_targets
 from negbench.runs.registry import LOSSES, SAMPLERS
 from negbench.samplers.negatives import SharedNegatives
@@ -346,11 +348,12 @@ def rans_after_an_epoch(chances, loss, eta):
     settings = {"sampler.eta": eta, "sampler.oversample": 2, "sampler.base": "uniform"}
     sampler = make_sampler("rans", pairs, 16, n_users=2, dim=1, loss=loss, settings=settings)
     rounds, model = iter([4, 8, 12]), MadeUp(chances)
-    sampler.base.sample = lambda batch, model: Negatives(
-        next(rounds) + batch.rows[:, None], torch.ones(len(batch), 1, dtype=torch.bool)
+    rows = map(torch.tensor, [[0, 1, 2, 3], [0, 2, 3], [0, 2, 3]])
+    sampler.base.draw = lambda anchors: Negatives(
+        next(rounds) + next(rows)[:, None], torch.ones(len(anchors), 1, dtype=torch.bool)
     )
-    for batch in sampler.batches(0, 4):
-        sampler.sample(batch, model)
+    sampler.batches(0, 4)
+    sampler.sample(Batch.of(pairs), model)
     sampler.end_epoch(model)
     sampler.batches(1, 4)
     kept = sampler.sample(Batch.of(pairs), model).pairs(Batch.of(pairs))
@@ -378,12 +381,40 @@ def test_with_a_ranking_loss_rans_keeps_each_anchor():
     assert pool == [[0, 8], [0, 5], [1, 10], [1, 15]]
 
 
+def test_rans_keeps_the_anchors_of_a_plain_graph_too():
+    settings = {"sampler.eta": 0, "sampler.delta": 1}
+    sampler = make_sampler("rans", STAR, 7, dim=1, loss="bpr", settings=settings)
+    for epoch in range(3):
+        (batch,) = sampler.batches(epoch, 5)
+        assert torch.equal(sampler.sample(batch, MODEL).pairs(batch)[0][:, 0], batch.anchors)
+        sampler.end_epoch(MODEL)
+    assert sampler.diagnostics()["pool_replacements"] == 3
+    assert "static baseline" in sampler.remarks(best_epoch=1)[0] and not sampler.remarks(
+        best_epoch=2
+    )
+
+
+@pytest.mark.parametrize("base", ["nmrn", "mixgcf", "in-batch", "debiased", "rans"])
+def test_rans_refuses_a_base_that_its_pool_would_break(base):
+    with pytest.raises(InputError, match="base"):
+        sampler_of("rans", base=base).sample(Batch.of(PAIRS), MODEL)
+
+
+@pytest.mark.parametrize("name", ["uniform", "uniform-pairs", "unbiased", "in-batch", "full"])
+def test_l2_is_as_strong_for_every_number_and_shape_of_negatives(name):
+    batch, model = Batch.of(PAIRS), View(torch.ones(12, 1), 4)
+    rows_per_positive = 4 if name == "uniform-pairs" else 3
+    assert (
+        sampler_of(name).sample(batch, model).squared_norm(batch, model) == 12 * rows_per_positive
+    )
+
+
 @pytest.mark.parametrize("name", SAMPLERS.entries)
 def test_every_value_of_a_search_space_is_a_valid_setting(name):
     kind = SAMPLERS.load(name)
     assert kind.search
     for key, values in kind.search.items():
         scope, _, setting = key.rpartition(".")
-        owner = LOSSES.load(scope) if scope else kind
+        owner = {"": kind, "model": Model}.get(scope) or LOSSES.load(scope)
         parsed = {getattr(owner.Config.parse(name, {setting: value}), setting) for value in values}
         assert len(parsed) == len(values) > 1

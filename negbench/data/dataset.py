@@ -84,13 +84,14 @@ def from_rows(rows: pd.DataFrame, dropped: Counter[str] | None = None) -> Datase
 def graph_from_rows(
     rows: pd.DataFrame, dropped: Counter[str], features: pd.DataFrame | None
 ) -> Dataset:
-    """A plain graph from the same columns. `features` is indexed by id and may add lone nodes."""
-    listed = [] if features is None else [features.index.to_series()]
-    nodes, ids = number(pd.concat([rows["user"], rows["item"], *listed]))
-    dataset = Dataset(nodes[: 2 * len(rows)].reshape(2, -1).T, ids, **_details(rows, dropped))
+    """A plain graph from the same columns. `features` is indexed by id."""
+    nodes, ids = number(pd.concat([rows["user"], rows["item"]]))
+    dataset = Dataset(nodes.reshape(2, -1).T, ids, **_details(rows, dropped))
     if features is not None:
         if missing := pd.Index(ids).difference(features.index).tolist():
             raise InputError(f"{len(missing):,} nodes have no features, such as {missing[0]!r}.")
+        # Such nodes could only ever be easy negatives, and would flatter every score.
+        dataset.dropped["features of a node without edges"] = len(features) - len(ids)
         dataset.arrays["features"] = features.loc[ids].to_numpy(np.float32)
     return cleaned(dataset)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from negbench.data.tables import read_cells, refuse
 from negbench.errors import InputError
 
-_ID_HEADERS = ("", "id", "node", "node_id", "nodeid")
+_ID_HEADERS = ("id", "node", "node_id", "nodeid")
 
 
 def read_features(path: Path) -> pd.DataFrame:
@@ -28,13 +28,17 @@ def _from_npy(path: Path) -> pd.DataFrame:
 
 def _from_table(path: Path) -> pd.DataFrame:
     cells, shape = read_cells(path, "1,2")
-    cells = cells.loc[:, (cells != "").any()]
-    ids, texts = cells.iloc[:, 0], cells.iloc[:, 1:]
+    names = [name.lower() for name in shape.header or cells.iloc[0]]
+    id_column = next((column for column, name in enumerate(names) if name in _ID_HEADERS), 0)
+    cells = cells.loc[:, (cells != "").any() | (cells.columns == id_column)]
+    ids, texts = cells[id_column], cells.drop(columns=id_column)
     # Where commas do not separate, a spreadsheet may have written them for decimal points.
     if shape.separator != ",":
         texts = texts.apply(lambda column: column.str.replace(",", "."))
     values = texts.apply(pd.to_numeric, errors="coerce").astype(np.float32)
-    if not shape.header and (ids.iloc[0].lower() in _ID_HEADERS or values.iloc[0].isna().all()):
+    if not shape.header and (
+        ids.iloc[0].lower() in ("", *_ID_HEADERS) or values.iloc[0].isna().all()
+    ):
         ids, texts, values = ids.iloc[1:], texts.iloc[1:], values.iloc[1:]
     for column in values:
         refuse(path, texts[column], ~np.isfinite(values[column]), "is not a number")

@@ -1,10 +1,11 @@
 """Cross-entropy of the positive among its negatives; with `cosine`, as in Wu et al. 2022."""
 
-import torch
 from pydantic import PositiveFloat
 from torch import Tensor
+from torch.nn.functional import softplus
 
 from negbench.losses.base import Loss
+from negbench.ops.logsumexp import masked_logsumexp
 from negbench.settings import Settings
 
 
@@ -24,10 +25,11 @@ class Softmax(Loss):
         return self.config.temperature or (0.2 if self.config.cosine else 1.0)
 
     def __call__(self, positive: Tensor, negative: Tensor, valid: Tensor) -> Tensor:
-        return softmax_loss(positive / self.temperature, negative / self.temperature, valid)
+        return softmax_loss(positive, negative, valid, self.temperature)
 
 
-def softmax_loss(positive: Tensor, negative: Tensor, valid: Tensor) -> Tensor:
-    """log(1 + sum over the valid j of exp(negative_j - positive))."""
-    logits = torch.cat([positive[:, None], negative.where(valid, -torch.inf)], dim=1)
-    return logits.logsumexp(1) - positive
+def softmax_loss(
+    positive: Tensor, negative: Tensor, valid: Tensor, temperature: float = 1
+) -> Tensor:
+    """log(1 + sum over the valid j of exp((negative_j - positive) / temperature))."""
+    return softplus(masked_logsumexp(negative, valid, 1 / temperature) - positive / temperature)

@@ -98,7 +98,7 @@ class HadamardMlp(nn.Module):
         self.output = nn.Linear(config.dim, 1)
 
     def forward(self, products: Tensor) -> Tensor:
-        # A sampler that only looks at scores should see the model, and not its dropout.
+        # A sampler that only looks at scores is spared this noise, though not the encoder's.
         rate = self.rate * (self.training and torch.is_grad_enabled())
         for layer in self.hidden:
             products = dropout(layer(products).relu(), rate)

@@ -17,7 +17,7 @@ class LightGcn(MatrixFactorisation):
         init_std: PositiveFloat = 0.1
 
     config: Config
-    defaults = {"lr": 0.01, "l2": 1e-4}
+    defaults = {"lr": 0.01, "l2": 4e-4}
     paper = MatrixFactorisation.paper | {"model.layers": 2}
 
     def __init__(self, config: Config, graph: Graph) -> None:

@@ -19,7 +19,7 @@ class MatrixFactorisation(Model):
 
     config: Config
     tasks = ("recommend", "link")
-    defaults = {"lr": 0.003, "l2": 0.001}
+    defaults = {"lr": 0.003, "l2": 0.003}
     # The Ground-Up paper gives no limit on epochs and no patience.
     paper = {
         "lr": 1e-4,

@@ -13,7 +13,7 @@ class Training(Settings):
     lr: PositiveFloat = 0.001
     l2: NonNegativeFloat = 0.0  # on the embedding rows of each batch, as in LightGCN
     weight_decay: NonNegativeFloat = 0.0  # Adam's, on every parameter
-    patience: PositiveInt = 10  # epochs without a better validation score
+    patience: PositiveInt = 15  # epochs without a better validation score
     eval_every: PositiveInt = 1
     monitor: str  # the validation metric that picks the epoch
 

@@ -95,8 +95,8 @@ class Sampler(nn.Module, ABC):
         """Figures for the run's record."""
         return {}
 
-    def remarks(self) -> list[str]:
-        """What every table must say about this run."""
+    def remarks(self, best_epoch: int) -> list[str]:
+        """What every table must say about this run. `best_epoch` counts from 1."""
         return []
 
     # What a sampler may use.

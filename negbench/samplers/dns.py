@@ -27,7 +27,7 @@ class Dns(Sampler):
             return self
 
     config: Config
-    search = {"pool": (4, 8, 16, 32, 64), "top": (1, 2, 4)}
+    search = {"pool": (4, 8, 16, 32, 64, 200), "top": (1, 2, 4)}
 
     @torch.no_grad()
     def sample(self, batch: Batch, model: View) -> Negatives:

@@ -7,10 +7,10 @@ matrix factorisation with target biases, trained by REINFORCE on the reward 2 si
 import torch
 from pydantic import PositiveFloat
 from torch import Tensor, nn
-from torch.nn.functional import embedding
+from torch.nn.functional import embedding, normalize
 
 from negbench.models.view import View
-from negbench.ops.blocks import allowed_targets, blocks, draw_columns, draw_weighted
+from negbench.ops.blocks import allowed_targets, draw_columns, draw_weighted
 from negbench.samplers.base import Count
 from negbench.samplers.fixed import FixedSampler
 from negbench.samplers.negatives import Negatives
@@ -25,6 +25,7 @@ class Irgan(FixedSampler):
         dim: Count = 32
         temperature: PositiveFloat = 0.2  # of the draws that the model trains on
         generator_lr: PositiveFloat = 0.001
+        generator_batch: Count = 64  # anchors for each of the generator's steps
 
     config: Config
     search = {"temperature": (0.2, 0.5, 1.0), "generator_lr": (0.0003, 0.001, 0.003, 0.01)}
@@ -42,19 +43,18 @@ class Irgan(FixedSampler):
         return embedding(anchors, self.rows) @ self.rows[self.graph.first_target :].T + self.biases
 
     @torch.no_grad()
-    def draw(self, anchors: Tensor) -> Negatives:
-        def chances(block: Tensor) -> Tensor:
-            logits = self.logits(block).where(allowed_targets(self.graph, block), -1e9)
-            return (logits / self.config.temperature).softmax(1)
+    def chances(self, anchors: Tensor) -> Tensor:
+        logits = self.logits(anchors).where(allowed_targets(self.graph, anchors), -1e9)
+        return (logits / self.config.temperature).softmax(1)
 
-        return Negatives(
-            *draw_weighted(self.graph, anchors, self.config.k, chances, self.generator)
-        )
+    def draw(self, anchors: Tensor) -> Negatives:
+        k = self.config.k
+        return Negatives(*draw_weighted(self.graph, anchors, k, self.chances, self.generator))
 
     def end_epoch(self, model: View) -> None:
         graph, (optimiser,) = self.graph, self.optimisers
         order = torch.randperm(graph.n_anchors, generator=self.generator, device=graph.device)
-        for block in blocks(order[graph.degrees[order] > 0], graph.n_targets):
+        for block in order[graph.degrees[order] > 0].split(self.config.generator_batch):
             with torch.enable_grad():
                 optimiser.zero_grad()
                 self.generator_loss(block, model).backward()
@@ -75,3 +75,12 @@ class Irgan(FixedSampler):
             place = owners[:, None], drawn
             weighted = reward * log_p[place].exp() / proposal[place]
         return -(weighted * log_p[place]).mean()
+
+    def diagnostics(self) -> dict[str, float]:
+        """In total variation. Near 0, the generator has learnt nothing and this is `uniform`."""
+        anchors = self.graph.edges[:: len(self.graph.edges) // 64 + 1, 0]
+        uniform = normalize(allowed_targets(self.graph, anchors).float(), p=1)
+        return {
+            "distance_from_uniform": (self.chances(anchors) - uniform).abs().sum(1).mean().item()
+            / 2
+        }

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from negbench.losses.softmax import Softmax, softmax_loss
 from negbench.models.view import View
+from negbench.ops.logsumexp import masked_logsumexp
 from negbench.samplers.in_batch import InBatch
 from negbench.samplers.negatives import Batch, Negatives
 
@@ -21,7 +22,11 @@ class LogQ(InBatch):
         form: Literal["original", "corrected"] = "original"
 
     config: Config
-    search = {"form": ("original", "corrected"), "softmax.temperature": (0.5, 1.0, 2.0)}
+    search = {
+        "form": ("original", "corrected"),
+        "model.unit_length": (False, True),
+        "softmax.temperature": (0.05, 0.1, 0.2, 1.0),
+    }
     needs = ("dot-product scores", "the softmax loss")
     defaults = {}
 
@@ -50,7 +55,8 @@ class LogQ(InBatch):
                 positive - self.log_q[batch.positives], negative - log_q, negatives.valid
             )
 
-        corrected = (negative - log_q).where(negatives.valid, -1e9)
-        log_z = corrected.logsumexp(1) + self.log_unmasked[batch.anchors]
+        log_z = (
+            masked_logsumexp(negative - log_q, negatives.valid) + self.log_unmasked[batch.anchors]
+        )
         log_mean = log_z - negatives.valid.sum(1).clamp(min=1).log()
         return (log_mean - positive).detach().sigmoid() * (log_z - positive)

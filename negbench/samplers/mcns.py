@@ -23,11 +23,11 @@ from negbench.settings import Settings
 class Mcns(Sampler):
     class Config(Settings):
         alpha: Annotated[float, Field(ge=0, le=100)] = 0.75
-        steps: Count = 10  # of each chain, each time it is used
+        steps: Count = 3  # of each chain, each time it is used
         nearby: Annotated[int, Field(ge=1, le=1000)] = 100
 
     config: Config
-    search = {"alpha": (0.25, 0.5, 0.75, 1.0), "steps": (2, 5, 10)}
+    search = {"alpha": (0.25, 0.5, 0.75, 1.0), "steps": (2, 5, 10), "hinge.margin": (0.1, 0.5, 1.0)}
     default_loss = {"recommend": "hinge"}  # on graphs, the RANS paper's BCE
     chains: Tensor
     moves: Tensor  # accepted and proposed

@@ -43,9 +43,16 @@ class Negatives:
         return scores[:, 0], scores[:, 1:]
 
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
-        """The sum over every learned row that the batch uses, once per occurrence."""
+        """The sum over the batch's learned rows, once per occurrence.
+
+        A positive's negatives count as one together, so that `l2` is as strong for every sampler.
+        """
         nodes = torch.cat([batch.anchors[:, None], batch.positives[:, None], self.targets], 1)
-        return (model.squared_norms(nodes) * pad(self.valid, (2, 0), value=True)).sum()
+        return (model.squared_norms(nodes) * pad(self._shares, (2, 0), value=1)).sum()
+
+    @property
+    def _shares(self) -> Tensor:
+        return self.valid / self.valid.shape[1]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -63,7 +70,7 @@ class FreeNegatives(Negatives):
 
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
         norms = model.squared_norms(torch.stack(self._with_positives(batch)))
-        return (norms * pad(self.valid, (1, 0), value=True)).sum()
+        return (norms * pad(self._shares, (1, 0), value=1)).sum()
 
     def _with_positives(self, batch: Batch) -> tuple[Tensor, Tensor]:
         return (
@@ -79,7 +86,8 @@ class SharedNegatives(Negatives):
         return _positive_scores(batch, model), model.score_shared(batch.anchors, self.targets)
 
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
-        return model.squared_norms(torch.cat([batch.anchors, batch.positives, self.targets])).sum()
+        norms = model.squared_norms(torch.cat([batch.anchors, batch.positives, self.targets]))
+        return norms[: 2 * len(batch)].sum() + len(batch) * norms[2 * len(batch) :].mean()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -94,7 +102,7 @@ class MixedNegatives(Negatives):
 
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
         own = model.squared_norms(torch.cat([batch.anchors, batch.positives]))
-        return own.sum() + (self.layers[0].square().sum(-1) * self.valid).sum()
+        return own.sum() + (self.layers[0].square().sum(-1) * self._shares).sum()
 
 
 def _positive_scores(batch: Batch, model: View) -> Tensor:

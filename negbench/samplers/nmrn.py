@@ -16,7 +16,7 @@ from negbench.settings import Settings
 
 class Nmrn(Sampler):
     class Config(Settings):
-        pool: Count = 16
+        pool: Count = 4
         dim: Count = 32
 
     config: Config

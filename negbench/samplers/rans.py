@@ -18,8 +18,8 @@ from negbench.errors import InputError
 from negbench.models.view import View
 from negbench.runs.registry import SAMPLERS
 from negbench.samplers.base import Sampler
-from negbench.samplers.fixed import Pool
-from negbench.samplers.negatives import Batch, Negatives
+from negbench.samplers.fixed import FixedSampler, Pool
+from negbench.samplers.negatives import Batch, MixedNegatives, Negatives
 from negbench.settings import Settings
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -49,19 +49,21 @@ class Rans(Sampler):
         def _base_only_draws(self) -> Self:
             if self.base is None and self.base_settings:
                 raise ValueError("name the base sampler as well as its settings")
-            if self.base and (self.base == "rans" or SAMPLERS.load(self.base).own_loss):
+            if self.base and (
+                self.base == "rans" or SAMPLERS.load(self.base).loss is not Sampler.loss
+            ):
                 raise ValueError(f"{self.base} does more than draw, so it cannot be the base")
+            if "refresh" in self.base_settings:
+                raise ValueError("rans itself decides when its base draws, so it takes no refresh")
             self.base_config(self.base or "uniform")
             return self
 
         def base_config(self, name: str) -> Any:
-            kind = SAMPLERS.load(name).Config
-            always_fresh = {"refresh": 1} if "refresh" in kind.model_fields else {}
-            return kind.parse(name, self.base_settings | always_fresh)
+            return SAMPLERS.load(name).Config.parse(name, self.base_settings)
 
     config: Config
     search = {"delta": (0.05, 0.1, 0.3, 0.5), "eta": (0.5, 0.8, 0.95), "oversample": (2, 5, 10)}
-    counts: Tensor  # of replacements of the pool, and of negatives replaced
+    counts: Tensor  # replacements of the pool, negatives replaced, and the first epoch to see any
 
     @classmethod
     def requirements(cls, config: Config) -> tuple[str, ...]:
@@ -74,13 +76,13 @@ class Rans(Sampler):
         self.pointwise = self.context.loss.pointwise
         name = self.config.base or ("uniform-pairs" if self.pointwise else "uniform")
         self.base: Sampler = SAMPLERS.load(name)(self.config.base_config(name), self.context)
-        anchored = self.graph.bipartite and self.base.keeps_anchor and not self.pointwise
+        anchored = self.base.keeps_anchor and not self.pointwise
         self.pool = Pool(self.graph.edges, 1, free=not anchored)
-        self.register_buffer("counts", torch.zeros(2, dtype=torch.long))
+        self.register_buffer("counts", torch.zeros(3, dtype=torch.long))
 
     def positives(self, epoch: int) -> Tensor:
         if epoch == 0:
-            self.pool.positives.copy_(self.base.positives(0))
+            self.pool.positives.copy_(super().positives(0))
         return self.pool.positives
 
     def sample(self, batch: Batch, model: View) -> Negatives:
@@ -113,30 +115,41 @@ class Rans(Sampler):
         self.pool.anchors[rows, 0] = anchors.take(hardest)
         self.pool.targets[rows, 0] = targets.take(hardest)
         self.pool.valid[rows, 0] = scores.take(hardest) > -torch.inf
-        self.counts += self.counts.new_tensor([1, len(rows)])
+        self.counts += self.counts.new_tensor(
+            [1, len(rows), 0 if self.counts[0] else self.epoch + 2]
+        )
 
     def _fresh(self, rows: Tensor, model: View) -> tuple[Tensor, ...]:
         """Both ends and the score (rows, 1) of one new draw for each row."""
-        positives, pieces = self.base.positives(self.epoch), []
+        pieces = []
         for piece in rows.split(_ROWS_AT_ONCE):
-            batch = Batch.of(positives, piece)
+            batch = Batch.of(self.pool.positives, piece)
             drawn = self._from_base(batch, model)
             ends = drawn.pairs(batch)
             pieces.append((*ends, model.score_each(*ends).where(drawn.valid, -torch.inf)))
         return tuple(map(torch.cat, zip(*pieces, strict=True)))
 
+    @torch.no_grad()
     def _from_base(self, batch: Batch, model: View) -> Negatives:
-        with torch.no_grad():
-            drawn = self.base.sample(batch, model)
-        if drawn.targets.shape != (len(batch), 1):
-            raise InputError("rans needs a base that draws one negative for each positive.")
+        base = self.base
+        drawn = (
+            base.draw(batch.anchors)
+            if isinstance(base, FixedSampler)
+            else base.sample(batch, model)
+        )
+        if drawn.targets.shape != (len(batch), 1) or isinstance(drawn, MixedNegatives):
+            raise InputError("rans needs a base that draws one real pair for each positive.")
         return drawn
 
     def diagnostics(self) -> dict[str, float]:
-        replacements, replaced = self.counts.tolist()
+        replacements, replaced, _ = self.counts.tolist()
         return {"pool_replacements": replacements, "negatives_replaced": replaced}
 
-    def remarks(self) -> list[str]:
-        return (
-            [] if self.counts[0] else ["rans never replaced its pool: this is the static baseline"]
-        )
+    def remarks(self, best_epoch: int) -> list[str]:
+        if not self.counts[0]:
+            return ["rans never replaced its pool: this is the static baseline"]
+        if best_epoch < self.counts[2]:
+            return [
+                "rans first replaced its pool after its best epoch: this is the static baseline"
+            ]
+        return []

@@ -88,3 +88,7 @@ class Sensei(Sampler):
         gaps = negative - positive[:, None]
         terms = gaps if self.in_first_phase else (gaps + self.config.margin).relu()
         return mean_of_valid(terms, negatives.valid)
+
+    def remarks(self, best_epoch: int) -> list[str]:
+        early = best_epoch <= self.config.first_phase
+        return ["sensei's best epoch was in its first phase"] if early else []

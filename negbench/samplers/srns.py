@@ -27,7 +27,12 @@ class Srns(Sampler):
         history: Annotated[int, Field(ge=2, le=50)] = 5
 
     config: Config
-    search = {"memory": (4, 8, 16), "alpha": (0.0, 1.0, 5.0, 20.0), "temperature": (1.0, 10.0)}
+    search = {
+        "memory": (4, 8, 16),
+        "alpha": (0.0, 1.0, 5.0, 20.0),
+        "temperature": (1.0, 10.0),
+        "warm_up": (5, 20, 50),
+    }
     needs = ("dot-product scores",)
     memory: Tensor
     past: Tensor

@@ -14,9 +14,10 @@ from negbench.ops.draw import random_fractions
 from negbench.ops.graph import Graph
 from negbench.ops.proximity import FeatureCosine, Proximity
 from negbench.progress import progress_bar
-from negbench.tasks.link_metrics import Standing
+from negbench.tasks.link_metrics import Standing, finite
 
 PER_END = 250
+_ENDS_AT_ONCE = 512
 
 
 def heart_candidates(
@@ -42,9 +43,11 @@ def heart_candidates(
 
 
 def _ranks(scores: Tensor, depth: int) -> Tensor:
-    """From 0, and shared by ties. Ranks past `depth` decide nothing; a zero score comes last."""
+    """Ties share their worst rank. Ranks past `depth` decide nothing; a zero score comes last."""
     best_first = -scores.topk(depth).values
-    return torch.searchsorted(best_first, -scores.contiguous()).where(scores > 0, depth + 1)
+    return torch.searchsorted(best_first, -scores.contiguous(), right=True).where(
+        scores > 0, depth + 1
+    )
 
 
 def heart_mask(edges: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
@@ -58,6 +61,10 @@ def heart_mask(edges: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
 def heart_standing(
     model: ScoresPairs, edges: Tensor, positive: Tensor, candidates: Tensor
 ) -> Standing:
-    scores = model.score(edges.unique(), candidates.long().clamp(min=0))
+    pieces = (
+        edges.unique().split(_ENDS_AT_ONCE),
+        candidates.long().clamp(min=0).split(_ENDS_AT_ONCE),
+    )
+    scores = finite(torch.cat(list(map(model.score, *pieces))))
     rows, usable = heart_mask(edges, candidates)
     return Standing.among_own(positive, scores[rows].flatten(1), usable.flatten(1))

@@ -8,12 +8,12 @@ import torch
 from torch import Tensor
 
 from negbench.data.split import Split
-from negbench.errors import DivergedError, InputError
+from negbench.errors import InputError
 from negbench.models.view import ScoresPairs
 from negbench.ops.graph import Graph
 from negbench.tasks.base import Task, thirds
 from negbench.tasks.heart import heart_mask, heart_standing
-from negbench.tasks.link_metrics import Standing, ogb_hits
+from negbench.tasks.link_metrics import Standing, finite, ogb_hits
 from negbench.tasks.link_negatives import HELD_OUT, evaluation_negatives
 
 
@@ -106,7 +106,4 @@ class Link(Task[ScoresPairs]):
 
 
 def _scores(model: ScoresPairs, pairs: Tensor) -> Tensor:
-    scores = model.score(pairs[:, 0], pairs[:, 1:])[:, 0]
-    if not scores.isfinite().all():
-        raise DivergedError("the model's scores are not finite")
-    return scores
+    return finite(model.score(pairs[:, 0], pairs[:, 1:])[:, 0])

@@ -8,6 +8,15 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from negbench.errors import DivergedError
+
+
+def finite(scores: Tensor) -> Tensor:
+    """A NaN loses every comparison, and so would pass for a beaten negative."""
+    if not scores.isfinite().all():
+        raise DivergedError("the model's scores are not finite")
+    return scores
+
 
 @dataclass(frozen=True)
 class Standing:

@@ -4,6 +4,8 @@
 edge of any part, and all of a part's edges are ranked against that one set.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import safetensors.torch
 import torch
@@ -51,12 +53,7 @@ def _make(split: Split, kind: str) -> dict[str, Tensor]:
     whole = training.with_edges(parts["valid"], parts["test"])
 
     if kind == "heart":
-        known = training.with_edges(parts["valid"])
-        scored_at_test = known if split.options["valid_edges_at_test"] else training
-        return {
-            "valid": heart_candidates(training, training, parts["valid"], generator),
-            "test": heart_candidates(scored_at_test, known, parts["test"], generator),
-        }
+        return _heart(training, parts, split.options["valid_edges_at_test"], generator)
     if kind == "uniform-pairs":
         counts = [len(parts[part]) for part in HELD_OUT]
         random = np.random.default_rng(seed)
@@ -65,6 +62,25 @@ def _make(split: Split, kind: str) -> dict[str, Tensor]:
             zip(HELD_OUT, map(Tensor.clone, torch.tensor(pairs).split(counts)), strict=True)
         )
     return {part: _per_anchor(whole, parts[part], kind, generator) for part in HELD_OUT}
+
+
+def _heart(
+    training: Graph, parts: dict[str, Tensor], valid_at_test: bool, generator: torch.Generator
+) -> dict[str, Tensor]:
+    with_valid = training.with_edges(parts["valid"])
+    known = {"valid": training, "test": with_valid}
+    scored = {"valid": training, "test": with_valid if valid_at_test else training}
+    if training.adjacency.contains(*parts["test"].T).any():
+        # HeaRT's protocol for ogbl-collab. A positive may renew an old edge, so a negative may too.
+        known = dict.fromkeys(HELD_OUT, replace(training, edges=training.edges[:0]))
+        scored = {
+            part: replace(graph, features=None)
+            for part, graph in (("valid", training), ("test", with_valid))
+        }
+    return {
+        part: heart_candidates(scored[part], known[part], parts[part], generator)
+        for part in HELD_OUT
+    }
 
 
 def _per_anchor(whole: Graph, edges: Tensor, kind: str, generator: torch.Generator) -> Tensor:

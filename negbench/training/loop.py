@@ -18,7 +18,7 @@ from negbench.samplers.negatives import Batch
 from negbench.tasks.base import Task
 from negbench.training.checkpoint import State, restore, save
 from negbench.training.diagnostics import SHARES, STEPS_BETWEEN_PROBES, Probe
-from negbench.training.hardware import default_generator
+from negbench.training.hardware import default_generator, wait_for, without_denormals
 
 SECONDS_BETWEEN_CHECKPOINTS = 10.0
 
@@ -33,7 +33,7 @@ class Trainer:
         order: torch.Generator,
     ) -> None:
         self.task, self.model, self.sampler, self.settings = task, model, sampler, settings
-        self.order = order  # apart from the sampler's, so that samplers see the same batches
+        self.order = order  # apart from the sampler's, so that its draws do not reorder the batches
         self.optimiser = torch.optim.Adam(
             [*model.parameters(), *sampler.co_trained_parameters()],
             settings.lr,
@@ -74,18 +74,21 @@ class Trainer:
     def run_epoch(self) -> None:
         progress, settings, sampler = self.state.progress, self.settings, self.sampler
         epoch = len(progress.history) + 1
-        started = time.perf_counter()
+        started, probing = time.perf_counter(), progress.probe_seconds
         batches = sampler.batches(epoch - 1, settings.batch_size, self.order)
         progress.sample_seconds += time.perf_counter() - started
         loss = self._optimise(batches)
+        trained = time.perf_counter()
         self.state.modules.eval()
         with torch.no_grad():
             view = self.model.encode()
-            encoded = time.perf_counter()
-            sampler.end_epoch(sampler.as_trained(view))
-        trained = time.perf_counter()
-        progress.sample_seconds += trained - encoded
-        progress.train_seconds += trained - started
+            # This encoding is part of what a sampler costs only if it looks at it.
+            if type(sampler).end_epoch is not Sampler.end_epoch:
+                sampler.end_epoch(sampler.as_trained(view))
+                wait_for(self.task.device)
+                progress.sample_seconds += time.perf_counter() - trained
+                trained = time.perf_counter()
+        progress.train_seconds += trained - started - (progress.probe_seconds - probing)
 
         valid = None
         if epoch % settings.eval_every == 0 or epoch == settings.epochs:
@@ -104,8 +107,9 @@ class Trainer:
         self.optimiser.param_groups[0]["lr"] = self.settings.lr * self.sampler.lr_factor
         self.totals.zero_()
         self.probed.zero_()
-        for batch in batches:
-            self.step(batch)
+        with without_denormals():
+            for batch in batches:
+                self.step(batch)
         loss, negatives, used = self.totals.tolist()
         if not math.isfinite(loss):
             raise DivergedError("the loss is not finite")
@@ -129,8 +133,7 @@ class Trainer:
             self.probed += self.probe(batch, negatives, view)
             progress.probe_seconds += time.perf_counter() - sampled
 
-        counts = negatives.valid.sum(1)
-        used = counts > 0
+        used = negatives.valid.view(torch.uint8).amax(1)  # `any` is far slower on wide masks
         objective = loss = (sampler.loss(batch, negatives, view) * used).sum()
         if self.settings.l2:
             objective = loss + self.settings.l2 / 2 * negatives.squared_norm(batch, view)
@@ -138,7 +141,8 @@ class Trainer:
         (objective / len(batch)).backward()
         self.optimiser.step()
 
-        self.totals += torch.stack([t.double() for t in (loss.detach(), counts.sum(), used.sum())])
+        totals = loss.detach(), negatives.valid.count_nonzero(), used.sum()
+        self.totals += torch.stack([total.double() for total in totals])
         progress.steps += 1
         progress.positives += len(batch)
 
@@ -150,7 +154,8 @@ class Trainer:
             "negatives_per_positive": progress.negatives / progress.positives_used,
             "positives_skipped_per_epoch": (progress.positives - progress.positives_used) / epochs,
             **{name: total / count for name, total in zip(SHARES, sums, strict=True) if count},
-            "seconds_sampling": progress.sample_seconds,
+            # A GPU runs behind the clock, so the parts of its steps cannot be timed from here.
+            **({"seconds_sampling": progress.sample_seconds} if self.totals.is_cpu else {}),
             "seconds_diagnosing": progress.probe_seconds,
             **self.sampler.diagnostics(),
         }

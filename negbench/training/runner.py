@@ -118,7 +118,8 @@ class Runner:
                 "evaluate": progress.evaluate_seconds,
             }
         record.best_epoch = progress.best_epoch
-        record.diagnostics, record.remarks = trainer.diagnostics(), trainer.sampler.remarks()
+        record.diagnostics = trainer.diagnostics()
+        record.remarks = trainer.sampler.remarks(progress.best_epoch)
         write_tensors(folder.weights, trainer.model.state_dict(), format=str(WEIGHTS_FORMAT))
         return trainer.model
 
