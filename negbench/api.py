@@ -20,6 +20,7 @@ from negbench.errors import InputError
 from negbench.models.view import View
 from negbench.ops.graph import Graph
 from negbench.reporting.results import results_rows
+from negbench.reporting.study_page import measured_rows
 from negbench.reporting.summary import summarise
 from negbench.runs.overrides import normalised, scoped
 from negbench.runs.record import Record
@@ -28,8 +29,14 @@ from negbench.runs.store import RunStore
 from negbench.samplers.base import Context, Count, Sampler
 from negbench.samplers.negatives import Batch, Negatives
 from negbench.settings import Settings
-from negbench.studies.cells import default_loss
-from negbench.studies.grid import Grid, run_grid
+from negbench.studies import reproduce as steps
+from negbench.studies.configs import loss_name
+from negbench.studies.execution import Execution
+from negbench.studies.grid import grid_study
+from negbench.studies.plan import Options, plan
+from negbench.studies.publish import statistics_rows
+from negbench.studies.study import find_study, read_study
+from negbench.studies.winners import StoredSettings
 from negbench.training.hardware import choose_device
 from negbench.training.rescore import rescore
 
@@ -45,6 +52,7 @@ __all__ = [
     "list_runs",
     "make_sampler",
     "report",
+    "reproduce",
     "split",
     "train",
 ]
@@ -77,7 +85,7 @@ def split(
     **data: Unpack[DataOptions],
 ) -> pd.DataFrame:
     """Every pair, with its original ids and its `part`. `attrs` holds the split's description."""
-    (request,) = data_requests([dataset], 1, normalised(settings or {}), data)
+    (request,) = data_requests([_name(dataset)], 1, normalised(settings or {}), data)
     made, info = prepare(request)
     frames = [frame.assign(part=part) for part, frame in made.frames().items()]
     pairs = pd.concat(frames, ignore_index=True)
@@ -95,25 +103,52 @@ def train(
     splits: int = 1,
     preset: Literal["paper"] | None = None,
     settings: Mapping[str, Any] | None = None,
+    config: str | Path | None = None,
     device: Device = "auto",
     threads: int | None = None,
+    jobs: int = 1,
     force: bool = False,
     runs: str | Path = "runs",
     **data: Unpack[DataOptions],
 ) -> pd.DataFrame:
     """A row for each run of the grid. `seeds` is their number, or the seeds themselves."""
-    overrides = normalised(settings or {})
-    datasets = [dataset] if isinstance(dataset, str | Path) else dataset
-    grid = Grid(
-        data_requests(datasets, splits, overrides, data),
-        models=_listed(model),
-        samplers=_listed(sampler),
-        losses=_listed(loss),
-        seeds=range(seeds) if isinstance(seeds, int) else seeds,
-        preset=preset,
-        typed=overrides,
+    datasets = map(_name, [dataset] if isinstance(dataset, str | Path) else dataset)
+    study = grid_study(
+        list(datasets), data, _listed(model), _listed(sampler), _listed(loss), seeds, splits
     )
-    return _frame(run_grid(grid, RunStore(Path(runs)), choose_device(device, threads), force))
+    execution = Execution(RunStore(Path(runs)), device, threads, jobs, force=force)
+    stored = StoredSettings.read(Path(config)) if config else StoredSettings()
+    cells = plan(
+        study, Options(execution.device_kind(), preset, stored, normalised(settings or {}))
+    )
+    return _frame(execution.run([job for cell in cells for job in cell.jobs()]))
+
+
+def reproduce(
+    study: str | Path,
+    *,
+    preset: Literal["tuned", "paper"] = "tuned",
+    dataset: Names = (),
+    seeds: int | None = None,
+    add_sampler: Names = (),
+    device: Device = "auto",
+    threads: int | None = None,
+    jobs: int = 1,
+    runs: str | Path = "runs",
+) -> pd.DataFrame:
+    """The rows of a study's measured.csv."""
+    file = find_study(str(study))
+    whole = read_study(file)
+    chosen = steps.narrowed(whole, _listed(dataset), _listed(add_sampler), seeds)
+    execution = Execution(RunStore(Path(runs)), device, threads, jobs)
+    options, published = steps.study_options(file, preset, execution), steps.read_published(file)
+    if chosen.kind == "statistics":
+        return pd.DataFrame(statistics_rows(chosen, options, published))
+    cells = plan(chosen, options)
+    steps.check_names(whole, cells)
+    sections = steps.sections_of(chosen, cells, steps.run_cells(cells, execution), execution)
+    steps.add_published(sections, published)
+    return pd.DataFrame(measured_rows(sections, None))
 
 
 def evaluate(
@@ -170,7 +205,7 @@ def make_sampler(
     kind, criterion = SAMPLERS.load(name), None
     config = kind.Config.parse(name, scoped(overrides, "sampler"))
     if not kind.own_loss:
-        loss = LOSSES.canonical(loss or default_loss(kind, "recommend" if n_users else "link"))
+        loss = LOSSES.canonical(loss_name(name, loss, "recommend" if n_users else "link"))
         values = scoped(kind.defaults, loss) | scoped(overrides, "loss")
         criterion = LOSSES.load(loss)(LOSSES.load(loss).Config.parse(loss, values))
     elif loss or scoped(overrides, "loss"):
@@ -181,6 +216,11 @@ def make_sampler(
     generator = torch.Generator(pairs.device).manual_seed(seed)
     sampler: Sampler = kind(config, Context(graph, generator, criterion, dim))
     return sampler.to(pairs.device)
+
+
+def _name(dataset: str | Path) -> str:
+    """A Path is never a built-in name, though Path("./cora") prints as one."""
+    return dataset if isinstance(dataset, str) else str(dataset.expanduser().absolute())
 
 
 def _listed(names: Names) -> Sequence[str]:

@@ -8,6 +8,10 @@ class InputError(Exception):
     """Bad input or usage: one message and exit code 2."""
 
 
+class MissingDataError(InputError):
+    """A dataset cannot be had. In a study, only its own cells go without."""
+
+
 class DivergedError(Exception):
     """Training left the finite numbers, so the run is `failed`."""
 

@@ -22,6 +22,11 @@ def home() -> Path:
     return Path(os.environ.get("NEGBENCH_HOME") or user_cache_path("negbench")).expanduser()
 
 
+def shipped(name: str) -> Path:
+    """A wheel has the manifests and studies inside the package; a checkout has them beside it."""
+    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
+
+
 def _beside(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")

@@ -8,11 +8,18 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 _SECONDS_BETWEEN_LOG_LINES = 20
+_bars_hidden = False
 
 
 def printable(text: str) -> str:
     """Users' text with its control characters spelt out, so that it cannot steer a terminal."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def hide_bars() -> None:
+    """For a worker, whose bars would draw over those of the others."""
+    global _bars_hidden
+    _bars_hidden = True
 
 
 def _console() -> Console:
@@ -38,7 +45,7 @@ def progress_bar(title: str, total: float | None = None) -> Iterator[Callable[[f
         console=console,
         transient=True,
         refresh_per_second=4,
-        disable=not console.is_terminal,
+        disable=_bars_hidden or not console.is_terminal,
     ) as bar:
         task = bar.add_task(printable(title), total=total, status="")
         last_line = time.monotonic()

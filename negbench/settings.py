@@ -1,5 +1,6 @@
 """The base of every typed config."""
 
+import reprlib
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -24,8 +25,11 @@ class Settings(BaseModel):
         except ValidationError as error:
             problems = error.errors()
             place = problems[0]["loc"][:1]
+            if len(problems[0]["loc"]) > 2 or problems[0]["type"] == "missing":
+                inside = ".".join(map(str, problems[0]["loc"]))
+                raise InputError(f"Bad {owner}: {inside}: {problems[0]['msg']}.") from None
             causes = " or ".join(
                 p["msg"].removeprefix("Value error, ") for p in problems if p["loc"][:1] == place
             )
-            setting = f" {place[0]}={problems[0]['input']!r}" if place else "s"
+            setting = f" {place[0]}={reprlib.repr(problems[0]['input'])}" if place else "s"
             raise InputError(f"Bad {owner} setting{setting}: {causes}.") from None

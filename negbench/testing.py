@@ -23,7 +23,7 @@ from negbench.errors import InputError
 from negbench.models.view import View
 from negbench.runs.registry import SAMPLERS, TASKS
 from negbench.samplers.negatives import Batch, Negatives
-from negbench.studies.cells import resolve
+from negbench.studies.configs import Ground, resolve
 from negbench.training.assembly import build_trainer
 from negbench.training.checkpoint import restore, save
 from negbench.training.loop import Trainer
@@ -77,10 +77,10 @@ class Trial:
         small = {"model.dim": 16, "batch_size": 256, "lr": 0.02, "epochs": 3}
         layers = [small, settings, overrides]
         for model in (task.default_model, "lightgcn"):
-            cell = resolve(task, model, self.sampler, None, None, layers)
-            if not cell.obstacle:
-                return build_trainer(task, cell.config, seed)
-        pytest.skip(str(cell.obstacle))
+            config, obstacle = resolve(Ground.of(task), model, self.sampler, None, None, layers)
+            if not obstacle:
+                return build_trainer(task, config, seed)
+        pytest.skip(str(obstacle))
 
     def draws(self, seed: int = 0, epochs: int = 3) -> list[tuple[Tensor, Tensor]]:
         """Both ends of the valid negatives of every training step."""

@@ -67,7 +67,7 @@ def test_the_breakdown_by_popularity_activity_and_coverage():
     marks = np.zeros((3, 40), int)
     marks[:, 0], marks[1:, 1], marks[2, 2:4] = 1, 1, 1  # item 0 is the head, 1 the middle
     marks[0, 1], marks[1, 5], marks[2, [6, 39]] = 3, 3, 3
-    figures = task_of(marks, "cpu").breakdown(Fixed([-np.arange(40)] * 3, "cpu"))
+    figures = task_of(marks, "cpu").test(Fixed([-np.arange(40)] * 3, "cpu"), ["hr@30"]).breakdown
     assert figures == approx(
         {
             "coverage@20": 23 / 40,

@@ -1,10 +1,13 @@
+import base64
 import csv
 import io
 import json
 import statistics
 import subprocess
 import sys
+from html.parser import HTMLParser
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -78,8 +81,10 @@ def test_a_files_name_stays_text(cli):
 
 def test_help_list_and_report_never_import_torch(train):
     train()
-    commands = ["--help", "train --help", "report", "report --format csv"]
-    commands += [f"list {kind}" for kind in ("datasets", "models", "samplers", "losses", "runs")]
+    commands = ["--help", "train --help", "report", "report --format csv", "report --format html"]
+    commands += [
+        f"list {kind}" for kind in ("datasets", "models", "samplers", "losses", "studies", "runs")
+    ]
     script = f"""
 import sys
 from negbench.cli.main import main
@@ -93,3 +98,55 @@ for command in {commands}:
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "debiased" in done.stdout
+
+
+def test_against_gives_intervals_over_seeds_and_users_and_marks_the_best(train, cli):
+    train("--model mf --sampler uniform,dns,unbiased --seeds 3")
+    markdown = cli("report --against rns --format md").out
+    assert "| 95% over seeds | 95% over users | Holm p |" in markdown
+    assert markdown.rstrip().splitlines()[-1].startswith("Recommendation for mf")
+    _, uniform, *others = rows = cli("report --against uniform --json").lines
+    assert [row["difference"] for row in others] == pytest.approx(
+        [row["recall@20"] - uniform["recall@20"] for row in others]
+    )
+    best, second, _ = sorted((100 * row["recall@20"] for row in rows[1:]), reverse=True)
+    assert f"| **{best:.2f} ±" in markdown and f"| _{second:.2f} ±" in markdown
+    assert cli("report --against popularity").refused("popularity")
+
+
+@pytest.fixture
+def hostile_runs(cli):
+    name = r"$x^2 \input{a} & 5% <img src=x onerror=alert(1)> #_~.csv"
+    Path(name).write_text("".join(f"{u},{u + i}\n" for u in range(20) for i in range(9)))
+    for k in (1, 2):
+        cli(f"train --model mf --epochs 2 --seeds 2 --set sampler.k={k} --dataset", name)
+    return name
+
+
+def test_html_is_one_file_with_figures_in_which_a_name_stays_text(hostile_runs, cli):
+    assert cli("report --out r.html").code == 0
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = texts.append
+    parser.feed(Path("r.html").read_text())
+    assert any(hostile_runs in text for text in texts)
+    images = [attributes for tag, attributes in tags if tag == "img"]
+    kinds = [
+        "learning curves",
+        "quality against time",
+        "by sampler.k",
+        "false negatives",
+        "popularity",
+    ]
+    assert all(kind in image["alt"] for kind, image in zip(kinds, images, strict=True))
+    for image in images:
+        drawing = ElementTree.fromstring(
+            base64.b64decode(image["src"].removeprefix("data:image/svg+xml;base64,"))
+        )
+        assert r"\input{a}" in "".join(drawing.itertext())
+    assert not {"script", "link"} & {tag for tag, _ in tags}
+
+
+def test_latex_spells_out_a_name(hostile_runs, cli):
+    spelt = r"\$x\textasciicircum{}2 \textbackslash{}input\{a\} \& 5\% \textless{}img"
+    assert spelt in cli("report --format latex").out

@@ -2,16 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from negbench.cli import options as o
 from negbench.errors import InputError
 from negbench.progress import note, printable
-
-if TYPE_CHECKING:
-    from negbench.data.request import DataRequest
 
 
 def download(
@@ -58,25 +55,24 @@ def split(
 ) -> None:
     """Freeze a split, and show its id and counts."""
     from negbench.data.prepare import prepare_all
+    from negbench.data.request import data_requests
     from negbench.reporting.results import describe
     from negbench.runs.overrides import from_assignments
 
     overrides = from_assignments(assignments or [])
     if others := [key for key in overrides if not key.startswith("data.")]:
         raise InputError(f"A split takes only data settings, and {others[0]} is not one.")
-    wanted = requests(
-        dataset,
-        splits,
-        overrides,
-        task=task,
-        format=format_,
-        columns=columns,
-        features=features,
-        min_rating=min_rating,
-        split=split,
-        ratios=ratios,
-        split_seed=split_seed,
-    )
+    options = {
+        "task": task,
+        "format": format_,
+        "columns": columns,
+        "features": features,
+        "min_rating": min_rating,
+        "split": split,
+        "ratios": ratios,
+        "split_seed": split_seed,
+    }
+    wanted = data_requests(o.datasets(dataset), splits, overrides, options)
     for made, info in prepare_all(wanted):
         if export:
             made.export(export if len(wanted) == 1 else export / info.id)
@@ -84,17 +80,4 @@ def split(
             print(info.model_dump_json())
         else:
             counts = ", ".join(f"{count:,} {what}" for what, count in info.counts.items())
-            print(printable(f"{info.id}  {describe(info)}: {counts}"))
-
-
-def requests(
-    dataset: str | None, splits: int, overrides: dict[str, Any], **options: Any
-) -> "list[DataRequest]":
-    from negbench.data.request import data_requests
-
-    if dataset is None:
-        note("Using simulated data. For real data pass --dataset, such as --dataset movielens.")
-        dataset = "simulated"
-    # A comma separates datasets, unless it is part of a file's name.
-    datasets = [dataset] if Path(dataset).exists() else o.names(dataset)
-    return data_requests(datasets, splits, overrides, options)
+            print(printable(f"{info.id}  {info.dataset}, {describe(info)}: {counts}"))

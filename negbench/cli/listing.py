@@ -15,6 +15,7 @@ class Kind(StrEnum):
     MODELS = "models"
     SAMPLERS = "samplers"
     LOSSES = "losses"
+    STUDIES = "studies"
     RUNS = "runs"
 
 
@@ -22,12 +23,10 @@ def list_things(
     kind: Annotated[Kind, Argument()], runs: o.Runs = o.DEFAULT_RUNS, as_json: o.Json = False
 ) -> None:
     """Show what can be named, or the stored runs."""
-    from negbench.reporting.table import Table
-
     if kind == Kind.RUNS:
         _list_runs(runs, as_json)
         return
-    entries = _datasets() if kind == Kind.DATASETS else _methods(kind)
+    entries = {Kind.DATASETS: _datasets, Kind.STUDIES: _studies}.get(kind, lambda: _methods(kind))()
     if as_json:
         print("\n".join(map(json.dumps, entries)))
         return
@@ -38,7 +37,23 @@ def list_things(
         [", ".join(entry[key]) if key == "aliases" else entry[key] for key in shown]
         for entry in entries
     ]
-    Table("", [key.capitalize() for key in shown], rows).show()
+    _show([key.capitalize() for key in shown], rows)
+
+
+def _show(header: list[str], rows: list[list[str]]) -> None:
+    from negbench.reporting.page import Page, Table
+    from negbench.reporting.terminal import show
+
+    show(Page("", [Table("", header, rows)]))
+
+
+def _studies() -> list[dict[str, Any]]:
+    from negbench.studies.study import built_in_studies, read_study
+
+    return [
+        {"name": name, "summary": read_study(file).title}
+        for name, file in built_in_studies().items()
+    ]
 
 
 def _datasets() -> list[dict[str, Any]]:
@@ -63,7 +78,6 @@ def _methods(kind: Kind) -> list[dict[str, Any]]:
 
 
 def _list_runs(runs: Path, as_json: bool) -> None:
-    from negbench.reporting.table import Table
     from negbench.runs.store import RunStore
 
     records = RunStore(runs).records()
@@ -75,4 +89,4 @@ def _list_runs(runs: Path, as_json: bool) -> None:
     for record in records:
         tested = [f"{name} {value:.2%}" for name, value in record.metrics["test"].items()]
         rows.append([record.id, record.status, record.dataset, record.title, "".join(tested[:1])])
-    Table("", ["Id", "Status", "Dataset", "Run", "Test"], rows).show()
+    _show(["Id", "Status", "Dataset", "Run", "Test"], rows)

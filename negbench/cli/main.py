@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from negbench import __version__
-from negbench.cli import data, listing, report, train
+from negbench.cli import data, listing, report, studies, train
 from negbench.errors import DivergedError, InputError
 from negbench.progress import note
 
@@ -16,6 +16,9 @@ app.command()(data.split)
 app.command()(train.train)
 app.command()(train.evaluate)
 app.command()(report.report)
+app.command()(train.tune)
+app.command()(studies.reproduce)
+app.command()(studies.check)
 app.command("list")(listing.list_things)
 
 

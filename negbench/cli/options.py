@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from negbench.progress import note
+
 
 class Device(StrEnum):
     AUTO = "auto"
@@ -65,6 +67,8 @@ ConfigFile = Annotated[Path | None, _run("--config", help="A YAML file with the 
 
 DeviceName = Annotated[Device, _execution("--device")]
 Threads = Annotated[Number, _execution(min=1, max=1024, help="CPU threads. Default: every core.")]
+Jobs = Annotated[int, _execution(min=1, max=256, help="Run this many processes at once.")]
+Ray = Annotated[Text, _execution(metavar="ADDRESS", help="Run on the Ray cluster at this address.")]
 Force = Annotated[bool, _execution("--force", help="Train again even if the run is stored.")]
 
 Runs = Annotated[Path, Option("--runs", help="The folder that holds the runs.")]
@@ -75,3 +79,11 @@ DEFAULT_RUNS = Path("runs")
 def names(text: str | None) -> list[str]:
     """Comma-separated names, each once."""
     return list(dict.fromkeys(name.strip() for name in text.split(","))) if text is not None else []
+
+
+def datasets(text: str | None) -> list[str]:
+    if text is None:
+        note("Using simulated data. For real data pass --dataset, such as --dataset movielens.")
+        return ["simulated"]
+    # A comma separates datasets, unless it is part of a file's name.
+    return [text] if Path(text).exists() else names(text)

@@ -14,12 +14,20 @@ from negbench.errors import InputError
 class Format(StrEnum):
     MD = "md"
     CSV = "csv"
+    LATEX = "latex"
+    HTML = "html"
+
+
+_BY_ENDING = {".csv": Format.CSV, ".tex": Format.LATEX, ".html": Format.HTML}
 
 
 def report(
     dataset: Annotated[str | None, Option(help="Only these datasets.")] = None,
     model: Annotated[str | None, Option(help="Only these models.")] = None,
     sampler: Annotated[str | None, Option(help="Only these samplers.")] = None,
+    against: Annotated[
+        str | None, Option(help="Add each sampler's difference from this one, with intervals.")
+    ] = None,
     across_splits: Annotated[
         bool, Option("--across-splits", help="Average over splits that differ only in their seed.")
     ] = False,
@@ -30,38 +38,45 @@ def report(
     runs: o.Runs = o.DEFAULT_RUNS,
     as_json: o.Json = False,
 ) -> None:
-    """Tabulate the stored runs: the mean and standard deviation over seeds."""
+    """Tabulate the stored runs, and say which sampler to take."""
     from negbench.files import write_atomically
-    from negbench.reporting.results import results_csv, results_rows, results_table
+    from negbench.reporting import documents
+    from negbench.reporting.conclusions import with_differences
+    from negbench.reporting.report import report_page
+    from negbench.reporting.results import as_csv, results_rows
     from negbench.reporting.summary import summarise
+    from negbench.reporting.terminal import show
     from negbench.runs.registry import MODELS, SAMPLERS
     from negbench.runs.store import RunStore
 
     if as_json and format_:
         raise InputError("Give --json or --format, not both.")
+    store, base = RunStore(runs), against and SAMPLERS.canonical(against)
     datasets = {Path(name).name.lower() for name in o.names(dataset)}
     models = {MODELS.canonical(name) for name in o.names(model)}
     samplers = {SAMPLERS.canonical(name) for name in o.names(sampler)}
     records = [
         record
-        for record in RunStore(runs).records()
-        if (not datasets or record.dataset.lower() in datasets)
+        for record in store.records()
+        if (not datasets or Path(record.dataset).name.lower() in datasets)
         and (not models or record.model in models)
-        and (not samplers or record.sampler in samplers)
+        and (not samplers or record.sampler in samplers or (base and record.sampler == base))
     ]
     if not records:
         raise InputError(f"{runs} holds no such runs. 'negbench train' makes them.")
+    if base and all(record.sampler != base for record in records):
+        raise InputError(f"None of these runs used {base}, so there is nothing to compare against.")
     sections = summarise(records, across_splits)
 
-    if as_json:
-        text = "".join(json.dumps(row) + "\n" for row in results_rows(sections))
-    elif format_ == Format.CSV or (not format_ and out and out.suffix.lower() == ".csv"):
-        text = results_csv(sections)
-    elif format_ or out:
-        text = "\n".join(results_table(section).markdown() for section in sections)
+    chosen = format_ or (out and _BY_ENDING.get(out.suffix.lower(), Format.MD))
+    if as_json or chosen == Format.CSV:
+        rows = with_differences(sections, base, store) if base else results_rows(sections)
+        text = "".join(json.dumps(row) + "\n" for row in rows) if as_json else as_csv(rows)
+    elif chosen:
+        render = {Format.LATEX: documents.latex, Format.HTML: documents.web_page}
+        text = render.get(chosen, documents.markdown)(report_page(sections, store, base))
     else:
-        for section in sections:
-            results_table(section).show()
+        show(report_page(sections, store, base))
         return
     if out:
         write_atomically(out, text)

@@ -1,87 +1,40 @@
-"""`train` and `evaluate`."""
+"""`train`, `evaluate` and `tune`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from negbench.cli import options as o
-from negbench.cli.data import requests
+from negbench.cli.grid import Grid, with_grid
 from negbench.errors import InputError
 from negbench.progress import note
 
 
-def train(
-    dataset: o.Dataset = None,
-    task: o.TaskName = None,
-    format_: o.FileFormat = None,
-    columns: o.Columns = None,
-    features: o.Features = None,
-    min_rating: o.MinRating = None,
-    split: o.SplitKind = None,
-    ratios: o.Ratios = None,
-    split_seed: o.SplitSeed = 0,
-    splits: o.Splits = 1,
-    models: o.Models = None,
-    samplers: o.Samplers = None,
-    losses: o.Losses = None,
-    seed: o.Seed = None,
-    seeds: o.Seeds = None,
-    epochs: o.Epochs = None,
-    batch_size: o.BatchSize = None,
-    lr: o.LearningRate = None,
-    preset: o.PresetName = None,
-    assignments: o.Assignments = None,
-    config: o.ConfigFile = None,
-    device: o.DeviceName = o.Device.AUTO,
-    threads: o.Threads = None,
-    force: o.Force = False,
-    runs: o.Runs = o.DEFAULT_RUNS,
-    as_json: o.Json = False,
-) -> None:
+@with_grid
+def train(grid: Grid, as_json: o.Json = False) -> None:
     """Train one run, or a grid. Finished runs are reused and broken ones resume."""
-    from negbench.runs.overrides import from_assignments, from_file
+    cells, execution = grid.planned(grid.study())
 
-    if seed is not None and seeds is not None:
-        raise InputError("Give --seed or --seeds, not both.")
-    stored = from_file(config) if config else {}
-    flags = {"epochs": epochs, "batch_size": batch_size, "lr": lr}
-    typed = {key: value for key, value in flags.items() if value is not None}
-    typed |= from_assignments(assignments or [])
-    data = requests(
-        dataset,
-        splits,
-        stored | typed,
-        task=task,
-        format=format_,
-        columns=columns,
-        features=features,
-        min_rating=min_rating,
-        split=split,
-        ratios=ratios,
-        split_seed=split_seed,
-    )
-
+    from negbench.reporting.page import Page
     from negbench.reporting.results import results_table
     from negbench.reporting.summary import summarise
-    from negbench.runs.store import RunStore
-    from negbench.studies.grid import Grid, run_grid
-    from negbench.training.hardware import choose_device
+    from negbench.reporting.terminal import show
 
-    names = o.names(models), o.names(samplers), o.names(losses)
-    chosen_seeds = range(seeds) if seeds else [seed or 0]
-    grid = Grid(data, *names, chosen_seeds, preset, stored, typed)
+    for cell in cells:
+        if cell.row and cell.options.stored.winners and not cell.tuned:
+            note(f"{grid.config} has no tuned settings for {cell.name}, so it uses the defaults.")
     records = []
-    for record in run_grid(grid, RunStore(runs), choose_device(device, threads), force):
+    for record in execution.run([job for cell in cells for job in cell.jobs()]):
         records.append(record)
         if as_json:
             print(record.model_dump_json(), flush=True)
-        elif record.status != "skipped":
-            note(f"Run {record.id} {'reused' if record.reused else record.status}: {record.title}")
+        elif record.reused:
+            note(f"Run {record.id} reused: {record.dataset}, {record.title}")
     if all(record.status == "skipped" for record in records):
         raise InputError(f"Nothing was run: {str(records[0].reason).rstrip('.')}.")
     if not as_json:
-        for section in summarise(records, across_splits=splits > 1):
-            results_table(section).show()
+        show(Page("", list(map(results_table, summarise(records, across_splits=grid.splits > 1)))))
     if any(record.status == "failed" for record in records):
         raise Exit(1)
 
@@ -105,8 +58,10 @@ def evaluate(
 
     folder = RunStore(runs).find(run_id)
 
+    from negbench.reporting.page import Page
     from negbench.reporting.results import results_table
     from negbench.reporting.summary import summarise
+    from negbench.reporting.terminal import show
     from negbench.training.hardware import choose_device
     from negbench.training.rescore import rescore
 
@@ -115,4 +70,54 @@ def evaluate(
     if as_json:
         print(record.model_dump_json())
     else:
-        results_table(summarise([record])[0]).show()
+        show(Page("", [results_table(summarise([record])[0])]))
+
+
+@with_grid
+def tune(
+    grid: Grid,
+    trials: Annotated[
+        int, Option(min=1, max=1000, help="For each sampler; the first is its defaults.")
+    ] = 8,
+    study: Annotated[
+        str | None, Option(help="Tune each row of this study instead of a grid.")
+    ] = None,
+    out: Annotated[Path, Option(help="Add the winners to this file, for --config.")] = Path(
+        "tuned.yaml"
+    ),
+    as_json: o.Json = False,
+) -> None:
+    """Search every sampler's settings with the same budget, on validation only."""
+    from negbench.reporting.page import Page
+    from negbench.reporting.terminal import show
+    from negbench.studies import tuning
+    from negbench.studies.reproduce import narrowed
+    from negbench.studies.study import find_study, read_study
+    from negbench.studies.winners import StoredSettings
+
+    if study and (grid.models or grid.samplers or grid.losses):
+        raise InputError("A study names its own models, samplers and losses.")
+    if out.exists():
+        StoredSettings.read(out)  # a file of another kind is refused now, and not after hours
+    chosen = (
+        grid.study()
+        if not study
+        else narrowed(
+            read_study(find_study(study)),
+            o.names(grid.dataset),
+            seeds=grid.seeds or 1,
+            splits=grid.splits,
+        )
+    )
+    cells, execution = grid.planned(chosen, missing_data_is_fatal=not study)
+    searches = tuning.tune(cells, trials, execution)
+    winners = [search.winner(by_row=bool(study)) for search in searches]
+    found = [winner for winner in winners if winner]
+    (StoredSettings.read(out) if out.exists() else StoredSettings()).write_with(out, found)
+    note(f"Wrote {out}. Use it with: negbench train --config {out}")
+    if as_json:
+        print("\n".join(winner.model_dump_json() for winner in found))
+    else:
+        show(Page("", [tuning.winners_table(searches)]))
+    if len(found) < len(winners):
+        raise Exit(1)

@@ -12,9 +12,9 @@ from filelock import FileLock
 
 from negbench.data.dataset import Dataset
 from negbench.data.download import MAX_BYTES, download, matches
-from negbench.data.manifests import Download, Layout, Manifest
+from negbench.data.manifests import Download, Layout, Manifest, manifests
 from negbench.data.readers import READERS
-from negbench.errors import InputError
+from negbench.errors import InputError, MissingDataError
 from negbench.files import digest_files, home, read_document, staged_folder
 from negbench.progress import note
 
@@ -37,6 +37,12 @@ class Copy:
 
 def folder_of(manifest: Manifest) -> Path:
     return home() / "datasets" / manifest.name
+
+
+def is_at_hand(name: str) -> bool:
+    """Whether using this dataset needs no download."""
+    manifest = manifests().get(name.lower())
+    return not manifest or not manifest.downloads or folder_of(manifest).exists()
 
 
 def obtain(manifest: Manifest, source: Path | None = None) -> Copy:
@@ -81,7 +87,7 @@ def _fetch(manifest: Manifest, stage: Path) -> Copy:
             download(url, stage / file.name, file.checksum or _pinned(manifest).get(file.name))
         except InputError as error:
             names = ", ".join(file.name for file in manifest.downloads)
-            raise InputError(
+            raise MissingDataError(
                 f"{error} To use files that you have, put {names} in a folder and run: "
                 f"negbench download {manifest.name} --from FOLDER"
             ) from error

@@ -1,13 +1,12 @@
 """The built-in datasets, one YAML manifest each."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import yaml
 
 from negbench.errors import unknown
-from negbench.files import PACKAGE
+from negbench.files import shipped
 from negbench.settings import Settings
 
 
@@ -45,17 +44,11 @@ class Manifest(Settings):
     paper: dict[str, Any] = {}  # what --preset paper adds for it
 
 
-def _folder() -> Path:
-    # A wheel carries the manifests inside the package; a checkout has them beside it.
-    inside = PACKAGE / "data_manifests"
-    return inside if inside.is_dir() else PACKAGE.parent / "data_manifests"
-
-
 @cache
 def manifests() -> dict[str, Manifest]:
     return {
         path.stem: Manifest(name=path.stem, **yaml.safe_load(path.read_bytes()))
-        for path in sorted(_folder().glob("*.yaml"))
+        for path in sorted(shipped("data_manifests").glob("*.yaml"))
     }
 
 

@@ -36,18 +36,12 @@ class DataRequest(Settings):
 
 
 def data_requests(
-    datasets: Sequence[str | Path], splits: int, overrides: Overrides, options: Mapping[str, Any]
+    datasets: Sequence[str], splits: int, overrides: Overrides, options: Mapping[str, Any]
 ) -> list[DataRequest]:
     """`splits` requests for each dataset, with rising split seeds."""
     common = DataRequest.parse("data", {**options, "settings": scoped(overrides, "data")})
     return [
-        # A Path is never a built-in name, though Path("./cora") prints as one.
-        common.model_copy(
-            update={
-                "dataset": name if isinstance(name, str) else str(name.expanduser().absolute()),
-                "split_seed": common.split_seed + offset,
-            }
-        )
+        common.model_copy(update={"dataset": name, "split_seed": common.split_seed + offset})
         for name in datasets
         for offset in range(splits)
     ]

@@ -82,10 +82,11 @@ def _preferences(settings: Simulation, random: np.random.Generator) -> dict[str,
     vectors = random.normal(size=(settings.users + settings.items, settings.tastes))
     vectors *= settings.tastes**0.25 / np.linalg.norm(vectors, axis=1, keepdims=True)
     appeal = np.concatenate([np.ones(settings.users), random.normal(0, _APPEAL, settings.items)])
-    vectors = np.column_stack([vectors, appeal]).astype(np.float32)
+    # On this grid every dot product is exact, so the data is the same on every processor.
+    vectors = (np.column_stack([vectors, appeal]) * 256).round().astype(np.float32) / 256
     users, items = _random_pairs(settings, random)
     affinities = np.einsum("nd,nd->n", vectors[users], vectors[items])
-    threshold = np.quantile(affinities, [1 - settings.liked]).astype(np.float32)
+    threshold = np.quantile(affinities, [1 - settings.liked], method="lower")
     return {"preference_vectors": vectors, "preference_threshold": threshold}
 
 

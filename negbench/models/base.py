@@ -20,6 +20,7 @@ class Model(nn.Module, ABC):
 
     config: Config
     tasks: ClassVar[tuple[str, ...]]
+    search: ClassVar[dict[str, tuple[float, ...]]] = {}  # tuned with every sampler
     defaults: ClassVar[dict[str, Any]] = {}  # keys as for --set; chosen on validation
     paper: ClassVar[dict[str, Any]] = {}  # --preset paper
 

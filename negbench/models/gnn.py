@@ -43,6 +43,11 @@ class Gnn(Model):
 
     config: Config
     tasks = ("link",)
+    search = {
+        "lr": (0.001, 0.003, 0.01),
+        "weight_decay": (0.0, 1e-5, 1e-4),
+        "model.dropout": (0.0, 0.2, 0.5),
+    }
     defaults = {"lr": 0.003, "epochs": 500, "patience": 100}
     # The RANS paper gives neither its epochs nor its batch size.
     paper = {

@@ -17,6 +17,7 @@ class LightGcn(MatrixFactorisation):
         init_std: PositiveFloat = 0.1
 
     config: Config
+    search = {"lr": (0.003, 0.01, 0.03), "l2": (1e-5, 1e-4, 4e-4, 1e-3)}
     defaults = {"lr": 0.01, "l2": 4e-4}
     paper = MatrixFactorisation.paper | {"model.layers": 2}
 

@@ -19,6 +19,7 @@ class MatrixFactorisation(Model):
 
     config: Config
     tasks = ("recommend", "link")
+    search = {"lr": (0.001, 0.003, 0.01), "l2": (0.0003, 0.001, 0.003, 0.01)}
     defaults = {"lr": 0.003, "l2": 0.003}
     # The Ground-Up paper gives no limit on epochs and no patience.
     paper = {

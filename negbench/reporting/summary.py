@@ -2,67 +2,101 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean, stdev
 from typing import Any, TypeVar
 
 from negbench.runs.config import Choice, RunConfig
-from negbench.runs.record import Record
+from negbench.runs.record import Record, SplitInfo
 
 Item = TypeVar("Item")
+# What a study may tabulate in place of a metric. These are in seconds, and less is better.
+TIMES: dict[str, Callable[[Record], float]] = {
+    "seconds": lambda record: record.seconds["train"],
+    "epoch-seconds": lambda record: record.seconds["train"] / max(record.epochs, 1),
+}
 
 
 @dataclass(frozen=True)
 class Estimate:
     mean: float
-    std: float | None  # the sample standard deviation; None for one value
+    std: float | None = None  # the sample standard deviation; None for one value
 
     @classmethod
     def of(cls, values: Sequence[float]) -> "Estimate":
         return cls(fmean(values), stdev(values) if len(values) > 1 else None)
 
 
-@dataclass(frozen=True)
+def label_of(name: str, point: dict[str, Any]) -> str:
+    values = ", ".join(f"{key}={value}" for key, value in point.items())
+    return f"{name} ({values})" if values else name
+
+
+@dataclass
 class Row:
+    model: str
+    sampler: str  # its label; empty for a reference model
     records: list[Record]
-    distinction: str = ""  # the settings that tell it from other rows of the same methods
+    point: dict[str, Any] = field(default_factory=dict)  # what tells it from rows of the same label
+    missing: str | None = None  # why there are no records
+    published: Estimate | None = None
 
     @property
-    def first(self) -> Record:
-        return self.records[0]
+    def label(self) -> str:
+        return label_of(self.sampler or self.model, self.point)
 
     @property
     def problem(self) -> str | None:
         """A mean over only the seeds that survived would flatter, so such a row has no figures."""
         bad = [record for record in self.records if record.status != "done"]
         if not bad:
-            return None
-        share = f" in {len(bad)} of {len(self.records)} runs" if len(self.records) > 1 else ""
+            return self.missing
+        share = (
+            f" in {len(bad)} of {len(self.records)} runs" if len(bad) < len(self.records) else ""
+        )
         return f"{bad[0].status}{share}: {bad[0].reason}"
 
-    def estimate(self, part: str, metric: str) -> Estimate | None:
-        if self.problem or metric not in self.first.metrics[part]:
-            return None
-        return Estimate.of([record.metrics[part][metric] for record in self.records])
+    def values(self, metric: str, part: str = "test") -> list[float]:
+        """One for each record, or none at all."""
+        if self.problem:
+            return []
+        if metric in TIMES:
+            return [TIMES[metric](record) for record in self.records if record.seconds]
+        return [r.metrics[part][metric] for r in self.records if metric in r.metrics[part]]
+
+    def estimate(self, metric: str, part: str = "test") -> Estimate | None:
+        return Estimate.of(values) if (values := self.values(metric, part)) else None
 
     def mean(self, figure: Callable[[Record], float | None]) -> float | None:
         values = [value for record in self.records if (value := figure(record)) is not None]
         return fmean(values) if values and not self.problem else None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Section:
-    """The rows of one split."""
+    """The rows of one dataset under one protocol."""
 
+    name: str
     rows: list[Row]
+    chosen_metric: str | None = None
 
     @property
-    def first(self) -> Record:
-        return self.rows[0].first
+    def data(self) -> SplitInfo | None:
+        return next((record.data for row in self.rows for record in row.records), None)
 
     @property
     def metrics(self) -> list[str]:
-        return list(dict.fromkeys(name for row in self.rows for name in row.first.metrics["test"]))
+        """The one that rows are judged by comes first."""
+        records = [row.records[0] for row in self.rows if row.records]
+        names = dict.fromkeys(name for record in records for name in record.metrics["test"])
+        monitored = (r.config.training.monitor for r in records if r.config.training)
+        first = self.chosen_metric or next((m for m in monitored if m in names), None)
+        return list(dict.fromkeys([first, *names] if first else names))
+
+    def by_model(self) -> dict[str, list[Row]]:
+        """The trained rows."""
+        trained = grouped((row for row in self.rows if row.sampler), lambda row: row.model)
+        return {rows[0].model: rows for rows in trained}
 
 
 def summarise(records: Iterable[Record], across_splits: bool = False) -> list[Section]:
@@ -72,58 +106,69 @@ def summarise(records: Iterable[Record], across_splits: bool = False) -> list[Se
         data = record.data
         return data.dataset, [data.task, data.source, data.protocol] if across_splits else data.id
 
-    return [_section(group) for group in _groups(records, section_key)]
+    return [
+        Section(group[0].dataset, with_floor(_rows(group)))
+        for group in grouped(records, section_key)
+    ]
 
 
-def _section(records: list[Record]) -> Section:
-    groups = _groups(records, lambda record: [_methods(record), _settings(record)])
-    groups.sort(key=lambda g: (g[0].sampler is not None, g[0].model))
+def _rows(records: list[Record]) -> list[Row]:
     rows = []
-    for group in groups:
-        siblings = [_settings(g[0]) for g in groups if _methods(g[0]) == _methods(group[0])]
-        differing = [
-            f"{key}={value}"
-            for key, value in _settings(group[0]).items()
-            if any(other.get(key) != value for other in siblings)
+    for family in grouped(records, lambda record: [record.model, record.sampler]):
+        groups = grouped(family, _settings)
+        settings = [_settings(group[0]) for group in groups]
+        differing = {
+            key
+            for own in settings
+            for key in own | settings[0]
+            if own.get(key) != settings[0].get(key)
+        }
+        rows += [
+            Row(
+                group[0].model,
+                group[0].sampler or "",
+                group,
+                {k: own[k] for k in own if k in differing},
+            )
+            for group, own in zip(groups, settings, strict=True)
         ]
-        rows.append(Row(group, ", ".join(differing)))
-    return Section(_floor_row(records) + rows)
+    return sorted(rows, key=lambda row: (bool(row.sampler), row.model))
 
 
-def _floor_row(records: list[Record]) -> list[Row]:
-    """The reference that each record carries, unless it was run in its own right."""
-    floors = {
-        record.split: record.model_copy(
-            update={
-                "id": "",
-                "model": record.floor.model,
-                "sampler": None,
-                "loss": None,
-                "seed": None,
-                "config": RunConfig(model=Choice(name=record.floor.model)),
-                "metrics": record.floor.metrics,
-                "best_epoch": None,
-                "seconds": {},
-                "diagnostics": {},
-                "remarks": [],
-            }
-        )
-        for record in records
-        if record.floor
-    }
+def with_floor(rows: list[Row]) -> list[Row]:
+    """Adds the reference that each record carries, unless it was run in its own right."""
+    records = [record for row in rows for record in row.records]
     ran = {record.model for record in records}
-    return [Row(rest)] if (rest := [f for f in floors.values() if f.model not in ran]) else []
+    carriers = {r.split: r for r in records if r.floor and r.floor.model not in ran}
+    floors = list(map(_floor_record, carriers.values()))
+    return [Row(floors[0].model, "", floors), *rows] if floors else rows
 
 
-def _methods(record: Record) -> list[str | None]:
-    return [record.model, record.sampler, record.loss]
+def _floor_record(record: Record) -> Record:
+    assert record.floor
+    return Record(
+        id="",
+        status="done",
+        model=record.floor.model,
+        sampler=None,
+        loss=None,
+        seed=None,
+        config=RunConfig(model=Choice(name=record.floor.model)),
+        metrics=record.floor.metrics,
+        seconds={},
+        **{
+            key: getattr(record, key)
+            for key in ("dataset", "split", "data", "environment", "created")
+        },
+    )
 
 
 def _settings(record: Record) -> dict[str, Any]:
-    return record.config.flat() | {key: record.environment[key] for key in ("device", "code")}
+    made_by = {key: record.environment[key] for key in ("device", "code")}
+    return {"loss": record.loss} | record.config.flat() | made_by
 
 
-def _groups(items: Iterable[Item], key: Callable[[Item], Any]) -> list[list[Item]]:
+def grouped(items: Iterable[Item], key: Callable[[Item], Any]) -> list[list[Item]]:
     groups: dict[str, list[Item]] = {}
     for item in items:
         groups.setdefault(json.dumps(key(item), sort_keys=True), []).append(item)

@@ -16,6 +16,7 @@ class Training(Settings):
     patience: PositiveInt = 15  # epochs without a better validation score
     eval_every: PositiveInt = 1
     monitor: str  # the validation metric that picks the epoch
+    track: bool = False  # also plot it on the training and test pairs, which decide nothing
 
 
 class Choice(BaseModel, frozen=True):

@@ -1,4 +1,4 @@
-"""A run's id: the hash of all that decides its numbers."""
+"""A fingerprint of the code that trains and scores a run, which is part of its id."""
 
 from functools import cache
 from importlib.metadata import version
@@ -15,17 +15,15 @@ def _own_code() -> str:
     paths = [
         path for folder in _TRAINS_AND_SCORES for path in sorted((PACKAGE / folder).rglob("*.py"))
     ]
-    return digest([digest_files(paths), version("torch")])
+    # Without the build, such as +cpu, so that a laptop can drive a cluster of GPUs.
+    return digest([digest_files(paths), version("torch").partition("+")[0]])
+
+
+def named_by(config: RunConfig) -> list[str]:
+    """What may be a plug-in: the sampler, or a sampler that one of its settings names."""
+    named = [config.sampler.name, *config.sampler.settings.values()] if config.sampler else []
+    return [name for name in named if isinstance(name, str)]
 
 
 def code_digest(config: RunConfig) -> str:
-    """Of negbench's code, and of any plug-in that the sampler is or that its settings name."""
-    named = [config.sampler.name, *config.sampler.settings.values()] if config.sampler else []
-    plug_ins = [SAMPLERS.plug_in_code(name) for name in named if isinstance(name, str)]
-    return digest([_own_code(), *filter(None, plug_ins)])
-
-
-def run_id(
-    config: RunConfig, dataset: str, split: str, seed: int | None, device_kind: str, code: str
-) -> str:
-    return digest([config.model_dump(mode="json"), dataset, split, seed, device_kind, code])
+    return digest([_own_code(), *filter(None, map(SAMPLERS.plug_in_code, named_by(config)))])

@@ -9,7 +9,8 @@ import yaml
 from negbench.errors import InputError
 
 Overrides = Mapping[str, Any]
-MAX_CONFIG_BYTES = 100_000
+MAX_YAML_BYTES = 2_000_000
+MAX_ALIASES = 30
 
 
 def _key(text: str) -> str:
@@ -34,6 +35,15 @@ def from_assignments(assignments: Iterable[str]) -> dict[str, Any]:
 
 
 class _Loader(yaml.SafeLoader):
+    aliases = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        # Aliases of aliases can make a few lines stand for billions of values.
+        self.aliases += self.check_event(yaml.AliasEvent)
+        if self.aliases > MAX_ALIASES:
+            raise yaml.YAMLError(f"it has over {MAX_ALIASES} aliases")
+        return super().compose_node(parent, index)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         # PyYAML keeps the last of two equal keys, which would silently drop a block of settings.
         keys = [str(key.value) for key, _ in node.value]
@@ -42,16 +52,21 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def from_file(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MAX_CONFIG_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_CONFIG_BYTES:,} bytes for a config.")
+def read_yaml(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_YAML_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_YAML_BYTES:,} bytes.")
     try:
         document = yaml.load(path.read_bytes(), _Loader)
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(document, dict):
-        raise InputError(f"{path} must hold settings, such as 'lr: 0.01'.")
-    return dict(_flatten(path, document))
+        raise InputError(f"{path} must hold lines of 'key: value'.")
+    return document
+
+
+def flattened(path: Path, block: dict[Any, Any]) -> dict[str, Any]:
+    """`model: {dim: 8}` becomes `model.dim: 8`."""
+    return dict(_flatten(path, block))
 
 
 def _flatten(path: Path, block: dict[Any, Any], scope: str = "") -> Iterator[tuple[str, Any]]:

@@ -2,6 +2,8 @@
 
 import ast
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -9,7 +11,9 @@ from types import ModuleType
 from typing import Any
 
 from negbench.errors import InputError
-from negbench.files import digest_files
+from negbench.files import digest_files, write_atomically
+
+_relocated: dict[str, Path] = {}
 
 
 def is_file_name(name: str) -> bool:
@@ -26,13 +30,34 @@ def load(group: str, name: str) -> tuple[Any, str]:
     if not is_file_name(name):
         return _from_package(installed(group)[name])
     file, _, attribute = name.rpartition(":")
-    path = Path(file).expanduser().resolve()
+    path = _relocated.get(name) or Path(file).expanduser().resolve()
     if not path.is_file():
         raise InputError(f"{file} does not exist.")
     module, fingerprint = _from_file(path, path.read_bytes())
     if not hasattr(module, attribute):
         raise InputError(f"{file} has no class {attribute!r}.")
     return getattr(module, attribute), fingerprint
+
+
+def sources(name: str) -> dict[str, bytes]:
+    """A file plug-in and then its helpers, by their paths from its folder."""
+    path = Path(name.rpartition(":")[0]).expanduser().resolve()
+    return {
+        str(file.relative_to(path.parent)): file.read_bytes() for file in [path, *_helpers(path)]
+    }
+
+
+@contextmanager
+def relocated(plug_ins: dict[str, dict[str, bytes]], folder: Path) -> Iterator[None]:
+    """Loads these plug-ins from their `sources`, on a machine that does not have the files."""
+    for index, (name, files) in enumerate(plug_ins.items()):
+        for file, content in files.items():
+            write_atomically(folder / str(index) / file, content)
+        _relocated[name] = folder / str(index) / next(iter(files))
+    try:
+        yield
+    finally:
+        _relocated.clear()
 
 
 @cache

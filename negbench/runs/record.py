@@ -27,6 +27,7 @@ class Epoch(BaseModel):
     loss: float
     seconds: float  # of training, so far
     valid: dict[str, float] | None
+    tracked: Metrics = {}  # other parts, if `track` asks for them
 
 
 class Floor(BaseModel):
@@ -64,3 +65,11 @@ class Record(BaseModel):
     @property
     def title(self) -> str:
         return f"{self.model} + {self.sampler}, seed {self.seed}" if self.sampler else self.model
+
+    @property
+    def machine(self) -> str:
+        """Times compare only where this is equal."""
+        if "hardware" not in self.environment:
+            return ""
+        threads = self.environment["threads"]
+        return f"{self.environment['hardware']}, {threads} thread{'s' * (threads != 1)}"

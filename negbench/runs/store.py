@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from negbench.errors import InputError
-from negbench.files import read_document, write_atomically
+from negbench.files import NewerFormatError, read_document, write_atomically
 from negbench.progress import note
 from negbench.runs.record import RECORD_FORMAT, Record
 
@@ -27,6 +28,10 @@ class RunFolder:
         return self.path / "weights.safetensors"
 
     @property
+    def users(self) -> Path:
+        return self.path / "users.safetensors"
+
+    @property
     def checkpoint(self) -> Path:
         return self.path / "checkpoint.safetensors"
 
@@ -35,6 +40,27 @@ class RunFolder:
             return Record.model_validate(read_document(self.record, RECORD_FORMAT))
         except ValidationError as error:
             raise InputError(f"{self.record} is damaged.") from error
+
+    def finished(self) -> Record | None:
+        """The record, marked as reused, if this run needs no more work."""
+        if not self.record.exists():
+            return None
+        try:
+            record = self.read()
+        except NewerFormatError:
+            raise
+        except InputError:
+            return None
+        return record.model_copy(update={"reused": True}) if record.status == "done" else None
+
+    def per_user(self) -> dict[str, Any]:
+        """Each metric's test score for every user, where the task has users."""
+        import safetensors.numpy
+
+        try:
+            return safetensors.numpy.load_file(self.users)
+        except (FileNotFoundError, safetensors.SafetensorError):
+            return {}
 
     def write(self, record: Record) -> None:
         write_atomically(self.record, record.model_dump_json(indent=1))

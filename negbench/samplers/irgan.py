@@ -24,11 +24,11 @@ class Irgan(FixedSampler):
     class Config(FixedSampler.Config):
         dim: Count = 32
         temperature: PositiveFloat = 0.2  # of the draws that the model trains on
-        generator_lr: PositiveFloat = 0.001
+        generator_lr: PositiveFloat = 0.0003
         generator_batch: Count = 64  # anchors for each of the generator's steps
 
     config: Config
-    search = {"temperature": (0.2, 0.5, 1.0), "generator_lr": (0.0003, 0.001, 0.003, 0.01)}
+    search = {"temperature": (0.2, 0.5, 1.0), "generator_lr": (0.0001, 0.0003, 0.001, 0.003)}
     default_loss = "bce"
     draws_whole_epochs = True
 

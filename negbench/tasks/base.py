@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import ClassVar, Generic, TypeVar
 
 import torch
@@ -14,11 +15,19 @@ from negbench.ops.graph import Graph
 Judged = TypeVar("Judged")
 
 
+@dataclass(frozen=True)
+class Tested:
+    metrics: dict[str, float]
+    breakdown: dict[str, float]  # the score of each group of users, items or edges
+    per_user: dict[str, Tensor] = field(default_factory=dict)
+
+
 class Task(ABC, Generic[Judged]):
     default_model: ClassVar[str]
     default_sampler: ClassVar[str]
     default_loss: ClassVar[str]
     floor: ClassVar[str]  # the reference model that every result is shown beside
+    tracked_parts: ClassVar[tuple[str, ...]] = ("test",)  # what `track` adds to the history
 
     def __init__(self, split: Split, device: torch.device) -> None:
         self.split = split
@@ -65,15 +74,18 @@ class Task(ABC, Generic[Judged]):
     def default_monitor(self) -> str: ...
 
     @abstractmethod
-    def check_metric(self, name: str) -> str:
-        """The metric's proper spelling, or an error if this split cannot give it."""
+    def metric_checker(self) -> Callable[[str], str]:
+        """Gives a metric's proper spelling, or an error if this split cannot give it.
+
+        It holds no reference to the task, so a plan can keep it without keeping the data.
+        """
 
     @abstractmethod
     def evaluate(self, model: Judged, part: str, metrics: Sequence[str]) -> dict[str, float]: ...
 
     @abstractmethod
-    def breakdown(self, model: Judged) -> dict[str, float]:
-        """The test score of each group of users, items or edges, for the diagnostics."""
+    def test(self, model: Judged, metrics: Sequence[str]) -> Tested:
+        """`evaluate` on the test pairs, with what else the same scores can tell."""
 
 
 def thirds(values: Tensor, weights: Tensor | None = None) -> Tensor:

@@ -1,17 +1,18 @@
 """Link prediction: held-out edges against pairs that are not edges, compared by their logits."""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import torch
 from torch import Tensor
 
+from negbench.data.dataset import PARTS
 from negbench.data.split import Split
 from negbench.errors import InputError
 from negbench.models.view import ScoresPairs
 from negbench.ops.graph import Graph
-from negbench.tasks.base import Task, thirds
+from negbench.tasks.base import Task, Tested, thirds
 from negbench.tasks.heart import heart_mask, heart_standing
 from negbench.tasks.link_metrics import Standing, finite, ogb_hits
 from negbench.tasks.link_negatives import HELD_OUT, evaluation_negatives
@@ -22,15 +23,17 @@ class Link(Task[ScoresPairs]):
     default_sampler = "uniform-pairs"
     default_loss = "bce"
     floor = "common-neighbours"
+    tracked_parts = ("train", "test")
 
     def __init__(self, split: Split, device: torch.device, negatives: str | None = None) -> None:
         super().__init__(split, device)
         self.kind = negatives or split.options["negatives"]
-        self.edges = {part: self.tensor(part) for part in HELD_OUT}
+        self.edges = {part: self.tensor(part) for part in PARTS}
         self.negatives = {
             part: stored.to(device)
             for part, stored in evaluation_negatives(split, self.kind).items()
         }
+        self.negatives["train"] = self.negatives["valid"]
 
     def against(self, negatives: str) -> "Link":
         return Link(self.split, self.device, negatives)
@@ -61,16 +64,8 @@ class Link(Task[ScoresPairs]):
         # Among a few dozen negatives, Hits@20 is soon 1 and then tells no epochs apart.
         return "hits@20" if self.fewest_negatives >= 200 else "auc"
 
-    def check_metric(self, name: str) -> str:
-        match = re.fullmatch(r"mrr|auc|hits@([1-9]\d{0,8})", name.strip().lower())
-        if not match:
-            raise InputError(f"Unknown metric {name!r}. Link prediction has hits@K, mrr and auc.")
-        if int(match[1] or 1) > self.fewest_negatives:
-            raise InputError(
-                f"{match[0]} would be 1 whatever the scores: this split has only "
-                f"{self.fewest_negatives:,} negatives to rank against."
-            )
-        return match[0]
+    def metric_checker(self) -> Callable[[str], str]:
+        return partial(_checked, self.fewest_negatives)
 
     @torch.no_grad()
     def evaluate(self, model: ScoresPairs, part: str, metrics: Sequence[str]) -> dict[str, float]:
@@ -86,8 +81,11 @@ class Link(Task[ScoresPairs]):
             for name in metrics
         }
 
+    def test(self, model: ScoresPairs, metrics: Sequence[str]) -> Tested:
+        return Tested(self.evaluate(model, "test", metrics), self._breakdown(model))
+
     @torch.no_grad()
-    def breakdown(self, model: ScoresPairs) -> dict[str, float]:
+    def _breakdown(self, model: ScoresPairs) -> dict[str, float]:
         """By the degree of each test edge's less connected end."""
         name = self.default_monitor
         values = self._standing(model, "test").metric(name)
@@ -103,6 +101,18 @@ class Link(Task[ScoresPairs]):
         if self.kind == "heart":
             return heart_standing(model, edges, _scores(model, edges), negatives)
         return Standing.among_shared(_scores(model, edges), _scores(model, negatives))
+
+
+def _checked(negatives: int, name: str) -> str:
+    match = re.fullmatch(r"mrr|auc|hits@([1-9]\d{0,8})", name.strip().lower())
+    if not match:
+        raise InputError(f"Unknown metric {name!r}. Link prediction has hits@K, mrr and auc.")
+    if int(match[1] or 1) > negatives:
+        raise InputError(
+            f"{match[0]} would be 1 whatever the scores: this split has only "
+            f"{negatives:,} negatives to rank against."
+        )
+    return match[0]
 
 
 def _scores(model: ScoresPairs, pairs: Tensor) -> Tensor:

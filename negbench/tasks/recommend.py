@@ -1,7 +1,7 @@
 """Recommendation: rank all unseen items for every user who has a held-out one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -11,7 +11,7 @@ from negbench.errors import InputError
 from negbench.models.view import ScoresAll
 from negbench.ops.graph import Rows
 from negbench.ops.topk import top_unseen
-from negbench.tasks.base import Task, thirds
+from negbench.tasks.base import Task, Tested, thirds
 from negbench.tasks.ranking_metrics import RANKING_METRICS
 
 _SCORES_AT_ONCE = {"cpu": 2**22, "cuda": 2**26}
@@ -41,27 +41,43 @@ class Recommend(Task[ScoresAll]):
     def default_monitor(self) -> str:
         return "recall@20"
 
-    def check_metric(self, name: str) -> str:
-        kind, k = _parse(name)
-        return f"{kind}@{k}"
+    def metric_checker(self) -> Callable[[str], str]:
+        return lambda name: "{}@{}".format(*_parse(name))
 
     def evaluate(self, model: ScoresAll, part: str, metrics: Sequence[str]) -> dict[str, float]:
         per_user = self.per_user(model, part, metrics)
         return {name: values.mean().item() for name, values in per_user.items()}
 
     def per_user(self, model: ScoresAll, part: str, metrics: Sequence[str]) -> dict[str, Tensor]:
-        parsed = {name: _parse(name) for name in metrics}
-        relevant = self.held_out[part].lengths
-        values: dict[str, list[Tensor]] = {name: [] for name in metrics}
-        for users, _, hits in self._lists(model, part, max(k for _, k in parsed.values())):
-            for name, (kind, k) in parsed.items():
-                values[name].append(RANKING_METRICS[kind](hits[:, :k].double(), relevant[users]))
-        return {name: torch.cat(chunks) for name, chunks in values.items()}
+        depth = max(k for _, k in map(_parse, metrics))
+        chunks = [
+            self._measure(part, users, hits, metrics)
+            for users, _, hits in self._lists(model, part, depth)
+        ]
+        return {name: torch.cat([chunk[name] for chunk in chunks]) for name in metrics}
 
-    def breakdown(self, model: ScoresAll) -> dict[str, float]:
+    def test(self, model: ScoresAll, metrics: Sequence[str]) -> Tested:
+        depth = max(20, *(k for _, k in map(_parse, metrics)))
+        users, top, hits = map(torch.cat, zip(*self._lists(model, "test", depth), strict=True))
+        per_user = self._measure("test", users, hits, metrics)
+        return Tested(
+            {name: values.mean().item() for name, values in per_user.items()},
+            self._breakdown(users, top[:, :20], hits[:, :20]),
+            {name: values.float() for name, values in per_user.items()},
+        )
+
+    def _measure(
+        self, part: str, users: Tensor, hits: Tensor, metrics: Sequence[str]
+    ) -> dict[str, Tensor]:
+        relevant = self.held_out[part].lengths[users]
+        return {
+            name: RANKING_METRICS[kind](hits[:, :k].double(), relevant)
+            for name, (kind, k) in zip(metrics, map(_parse, metrics), strict=True)
+        }
+
+    def _breakdown(self, users: Tensor, top: Tensor, hits: Tensor) -> dict[str, float]:
         """Item groups hold a third of the training pairs each; user groups a third of the users."""
         graph, held_out = self.graph, self.held_out["test"]
-        users, top, hits = map(torch.cat, zip(*self._lists(model, "test", 20), strict=True))
         figures = {"coverage@20": len(top[top >= 0].unique()) / graph.n_targets}
 
         popularity = graph.degrees[graph.first_target :]

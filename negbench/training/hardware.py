@@ -44,14 +44,12 @@ def wait_for(device: torch.device) -> None:
         torch.cuda.synchronize()
 
 
-def environment(device: torch.device, code: str) -> dict[str, Any]:
+def environment(device: torch.device) -> dict[str, Any]:
     return {
         "negbench": __version__,
-        "code": code,
         "python": platform.python_version(),
         "torch": torch.__version__,
         "numba": version("numba"),
-        "device": device.type,
         "hardware": torch.cuda.get_device_name() if device.type == "cuda" else _processor(),
         "cores": os.cpu_count(),
         "threads": torch.get_num_threads(),

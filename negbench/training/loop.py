@@ -90,15 +90,19 @@ class Trainer:
                 trained = time.perf_counter()
         progress.train_seconds += trained - started - (progress.probe_seconds - probing)
 
-        valid = None
+        valid, tracked = None, {}
         if epoch % settings.eval_every == 0 or epoch == settings.epochs:
             valid = self.task.evaluate(view, "valid", [settings.monitor])
+            for part in self.task.tracked_parts if settings.track else ():
+                tracked[part] = self.task.evaluate(view, part, [settings.monitor])
             progress.evaluate_seconds += time.perf_counter() - trained
             if valid[settings.monitor] > progress.best_score:
                 progress.best_score, progress.best_epoch = valid[settings.monitor], epoch
                 self.state.best_weights = {k: v.clone() for k, v in self.model.state_dict().items()}
         progress.history.append(
-            Epoch(epoch=epoch, loss=loss, seconds=progress.train_seconds, valid=valid)
+            Epoch(
+                epoch=epoch, loss=loss, seconds=progress.train_seconds, valid=valid, tracked=tracked
+            )
         )
 
     def _optimise(self, batches: Iterable[Batch]) -> float:

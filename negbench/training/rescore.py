@@ -32,7 +32,7 @@ def rescore(
         task = task.against(negatives)
         record.data.protocol["negatives"] = negatives
     usual = task.default_metrics if negatives else record.metrics["test"]
-    names = [task.check_metric(name) for name in metrics or usual]
+    names = list(map(task.metric_checker(), metrics or usual))
 
     model = build(MODELS, record.config.model, task.graph)
     if record.config.training:

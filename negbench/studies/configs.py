@@ -1,6 +1,6 @@
-"""One cell of a grid: names and overrides become a complete, checked config."""
+"""Names and overrides become a complete, checked config."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -20,34 +20,56 @@ _REMEDIES = {
 
 
 @dataclass(frozen=True)
-class Cell:
-    config: RunConfig
-    obstacle: str | None  # why this pairing cannot run
+class Ground:
+    """What a config depends on of its split, without the split's arrays."""
+
+    task: str
+    n_edges: int
+    offers: tuple[str, ...]
+    metrics: list[str]
+    monitor: str
+    check_metric: Callable[[str], str]
+    manifest: Manifest | None
+
+    @classmethod
+    def of(cls, task: Task[Any], manifest: Manifest | None = None) -> "Ground":
+        edges, metrics = len(task.graph.edges), task.default_metrics
+        return cls(
+            task.split.task,
+            edges,
+            task.offers,
+            metrics,
+            task.default_monitor,
+            task.metric_checker(),
+            manifest,
+        )
 
 
 def resolve(
-    task: Task[Any],
+    ground: Ground,
     model: str,
     sampler: str,
     loss: str | None,
     preset: str | None,
     overrides: Sequence[Overrides],
-    manifest: Manifest | None = None,
-) -> Cell:
-    """Later layers win: the model's defaults, the sampler's, the data's, the preset, the user's."""
+) -> tuple[RunConfig, str | None]:
+    """The config, and why it cannot run if it cannot.
+
+    Later layers win: the model's defaults, the sampler's, the data's, the preset, the user's.
+    """
     model_class = MODELS.load(model)
     obstacles = []
-    if task.split.task not in model_class.tasks:
+    if ground.task not in model_class.tasks:
         obstacles.append(f"{model} is for the {' or '.join(model_class.tasks)} task")
     if not issubclass(model_class, Model):
         config = RunConfig(model=_choose("model", model, model_class, overrides))
-        return Cell(config, next(iter(obstacles), None))
+        return config, next(iter(obstacles), None)
 
-    sampler_class = SAMPLERS.load(sampler)
+    sampler_class, manifest = SAMPLERS.load(sampler), ground.manifest
     layers = [
         {
-            "batch_size": model_class.default_batch_size(len(task.graph.edges)),
-            "monitor": task.default_monitor,
+            "batch_size": model_class.default_batch_size(ground.n_edges),
+            "monitor": ground.monitor,
         },
         model_class.defaults,
         sampler_class.defaults,
@@ -60,27 +82,30 @@ def resolve(
         chosen_loss = Choice(name=sampler)
         obstacles += [f"{sampler} brings its own loss and cannot use {loss}"] if loss else []
     else:
-        loss = loss or default_loss(sampler_class, task.split.task)
+        loss = loss_name(sampler, loss, ground.task)
         chosen_loss = _choose("loss", loss, LOSSES.load(loss), layers)
     config = RunConfig(
         model=_choose("model", model, model_class, layers),
         sampler=_choose("sampler", sampler, sampler_class, layers),
         loss=chosen_loss,
-        training=_training(task, {model: model_class, sampler: sampler_class}, layers),
+        training=_training(ground, {model: model_class, sampler: sampler_class}, layers),
     )
-    return Cell(config, next(chain(obstacles, _unmet_needs(task, config)), None))
+    return config, next(chain(obstacles, _unmet_needs(ground, config)), None)
 
 
-def default_loss(sampler_class: type[Sampler], task: str) -> str:
-    own = sampler_class.default_loss
+def loss_name(sampler: str, chosen: str | None, task: str) -> str:
+    sampler_class: type[Sampler] = SAMPLERS.load(sampler)
+    if sampler_class.own_loss:
+        return sampler
+    own = chosen or sampler_class.default_loss
     return own if isinstance(own, str) else own.get(task) or TASKS.load(task).default_loss
 
 
-def _unmet_needs(task: Task[Any], config: RunConfig) -> Iterator[str]:
+def _unmet_needs(ground: Ground, config: RunConfig) -> Iterator[str]:
     assert config.sampler and config.loss
     model_class, sampler_class = MODELS.load(config.model.name), SAMPLERS.load(config.sampler.name)
     model_config = model_class.Config(**config.model.settings)
-    offered = {*model_class.offers(model_config), *task.offers, f"the {config.loss.name} loss"}
+    offered = {*model_class.offers(model_config), *ground.offers, f"the {config.loss.name} loss"}
     offered |= {"unit-length embeddings"} if model_config.unit_length else set()
     needs = sampler_class.requirements(sampler_class.Config(**config.sampler.settings))
     if config.loss.settings.get("cosine"):
@@ -108,11 +133,11 @@ def _choose(role: str, name: str, kind: Any, layers: Sequence[Overrides]) -> Cho
     return Choice(name=name, settings=kind.Config.parse(name, values).model_dump(mode="json"))
 
 
-def _training(task: Task[Any], kinds: dict[str, Any], layers: Sequence[Overrides]) -> Training:
+def _training(ground: Ground, kinds: dict[str, Any], layers: Sequence[Overrides]) -> Training:
     values: dict[str, Any] = {}
     for layer in layers:
         values |= scoped(layer, "")
         for name, kind in kinds.items():
             values |= {k: v for k, v in scoped(layer, name).items() if _is_for_training(k, kind)}
-    values["monitor"] = task.check_metric(str(values["monitor"]))
+    values["monitor"] = ground.check_metric(str(values["monitor"]))
     return Training.parse("training", values)

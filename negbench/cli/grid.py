@@ -1,0 +1,106 @@
+"""The DATA, RUN and EXEC options that `train` and `tune` share, gathered into one object."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+from negbench.cli import options as o
+from negbench.errors import InputError
+
+if TYPE_CHECKING:
+    from negbench.studies.execution import Execution
+    from negbench.studies.plan import Cell
+    from negbench.studies.study import Study
+
+
+@dataclass(frozen=True)
+class Grid:
+    dataset: o.Dataset = None
+    task: o.TaskName = None
+    format: o.FileFormat = None
+    columns: o.Columns = None
+    features: o.Features = None
+    min_rating: o.MinRating = None
+    split: o.SplitKind = None
+    ratios: o.Ratios = None
+    split_seed: o.SplitSeed = 0
+    splits: o.Splits = 1
+    models: o.Models = None
+    samplers: o.Samplers = None
+    losses: o.Losses = None
+    seed: o.Seed = None
+    seeds: o.Seeds = None
+    epochs: o.Epochs = None
+    batch_size: o.BatchSize = None
+    lr: o.LearningRate = None
+    preset: o.PresetName = None
+    assignments: o.Assignments = None
+    config: o.ConfigFile = None
+    device: o.DeviceName = o.Device.AUTO
+    threads: o.Threads = None
+    jobs: o.Jobs = 1
+    ray: o.Ray = None
+    force: o.Force = False
+    runs: o.Runs = o.DEFAULT_RUNS
+
+    def study(self) -> "Study":
+        from negbench.studies.grid import grid_study
+
+        if self.seed is not None and self.seeds is not None:
+            raise InputError("Give --seed or --seeds, not both.")
+        data = (
+            "task",
+            "format",
+            "columns",
+            "features",
+            "min_rating",
+            "split",
+            "ratios",
+            "split_seed",
+        )
+        return grid_study(
+            o.datasets(self.dataset),
+            {name: getattr(self, name) for name in data},
+            o.names(self.models),
+            o.names(self.samplers),
+            o.names(self.losses),
+            self.seeds or [self.seed or 0],
+            self.splits,
+        )
+
+    def planned(
+        self, study: "Study", missing_data_is_fatal: bool = True
+    ) -> "tuple[list[Cell], Execution]":
+        from negbench.runs.overrides import from_assignments
+        from negbench.runs.store import RunStore
+        from negbench.studies.execution import Execution
+        from negbench.studies.plan import Options, plan
+        from negbench.studies.winners import StoredSettings
+
+        flags = {"epochs": self.epochs, "batch_size": self.batch_size, "lr": self.lr}
+        typed = {key: value for key, value in flags.items() if value is not None}
+        typed |= from_assignments(self.assignments or [])
+        stored = StoredSettings.read(self.config) if self.config else StoredSettings()
+        execution = Execution(
+            RunStore(self.runs), self.device, self.threads, self.jobs, self.ray, self.force
+        )
+        options = Options(
+            execution.device_kind(), self.preset, stored, typed, missing_data_is_fatal
+        )
+        return plan(study, options), execution
+
+
+def with_grid(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer each field of Grid as an option, in place of the command's first parameter."""
+
+    @wraps(command)
+    def expanded(**values: Any) -> None:
+        command(Grid(**{field.name: values.pop(field.name) for field in fields(Grid)}), **values)
+
+    _, *own = inspect.signature(command).parameters.values()
+    parameters = [*inspect.signature(Grid).parameters.values(), *own]
+    expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return expanded

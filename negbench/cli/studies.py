@@ -1,0 +1,171 @@
+"""`reproduce` and `check`."""
+
+import json
+import shlex
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from negbench.cli import options as o
+from negbench.errors import InputError
+from negbench.progress import note
+
+
+class StudyPreset(StrEnum):
+    TUNED = "tuned"
+    PAPER = "paper"
+
+
+StudyName = Annotated[str, Argument(help="A name from 'list studies', or a YAML file.")]
+PresetName = Annotated[
+    StudyPreset, Option("--preset", help="tuned: the settings stored with the study, or defaults.")
+]
+
+
+def reproduce(
+    study: StudyName,
+    preset: PresetName = StudyPreset.TUNED,
+    quick: Annotated[bool, Option("--quick", help="One epoch and one seed: no result.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Show the plan and stop.")] = False,
+    dataset: Annotated[str | None, Option(help="Only these; others take their place.")] = None,
+    seeds: o.Seeds = None,
+    add_sampler: Annotated[list[str] | None, Option(help="Add a row. May be repeated.")] = None,
+    out: Annotated[Path | None, Option(help="The folder to write. Default: results/NAME.")] = None,
+    device: o.DeviceName = o.Device.AUTO,
+    threads: o.Threads = None,
+    jobs: o.Jobs = 1,
+    ray: o.Ray = None,
+    force: o.Force = False,
+    runs: o.Runs = o.DEFAULT_RUNS,
+    as_json: o.Json = False,
+) -> None:
+    """Run a study, and write its table beside the published one."""
+    from negbench.studies.study import find_study, read_study
+
+    file = find_study(study)
+    whole = read_study(file)
+
+    from negbench.reporting.page import Page
+    from negbench.reporting.study_page import measured_rows, write_study
+    from negbench.reporting.terminal import show
+    from negbench.runs.store import RunStore
+    from negbench.studies import publish
+    from negbench.studies import reproduce as steps
+    from negbench.studies.execution import Execution
+    from negbench.studies.plan import plan
+
+    added = [name for given in add_sampler or [] for name in o.names(given)]
+    chosen = steps.narrowed(whole, o.names(dataset), added, seeds or int(quick), int(quick))
+    execution = Execution(RunStore(runs), device, threads, jobs, ray, force)
+    options = steps.study_options(file, preset, execution, quick, fetch=not dry_run)
+    published = steps.read_published(file)
+    words = ["negbench", "reproduce", study, "--preset", preset, *["--quick"] * quick]
+    for flag, values in (("--dataset", [dataset]), ("--seeds", [seeds]), ("--add-sampler", added)):
+        words += [word for value in values if value for word in (flag, str(value))]
+    command, failed = shlex.join(words), False
+
+    if chosen.kind == "statistics":
+        rows = publish.statistics_rows(chosen, options, published)
+        page = publish.statistics_page(chosen, rows, [publish.provenance(command)])
+        measured = any(row["measured"] for row in rows)
+    else:
+        cells = plan(chosen, options)
+        steps.check_names(whole, cells)
+        settings = publish.settings_used(cells, preset)
+        note(settings)
+        overview = steps.plan_table(cells, execution)
+        show(Page("", [overview]), stderr=as_json or not dry_run)
+        if dry_run:
+            return
+        records = steps.run_cells(cells, execution)
+        statuses = {record.status for own in records for record in own}
+        failed, measured = "failed" in statuses, "done" in statuses
+        sections = steps.sections_of(chosen, cells, records, execution)
+        steps.add_published(sections, published)
+        preface = [publish.provenance(command, sections), settings]
+        page = publish.study_page(chosen, sections, execution.store, preface, quick)
+        rows = measured_rows(sections, publish.NO_RESULT if quick else None)
+
+    if as_json:
+        print("\n".join(map(json.dumps, rows)))
+    else:
+        show(page)
+    if not measured and not failed:
+        raise InputError("Nothing could be measured, so nothing was written.")
+    if not dry_run:
+        folder = out or Path("results", steps.result_name(study, file, preset, quick))
+        write_study(page, rows, folder)
+        note(f"Wrote table.md, table.tex, table.html and measured.csv to {folder}")
+    if failed:
+        raise Exit(1)
+
+
+def check(
+    study: StudyName,
+    baseline: Annotated[Path, Option(help="The JSON file of scores to compare with.")],
+    update: Annotated[bool, Option("--update", help="Write the baseline instead.")] = False,
+    tolerance: Annotated[
+        float, Option(min=0, max=1, help="A drop within this share of the baseline never fails.")
+    ] = 0.02,
+    time_tolerance: Annotated[
+        float | None, Option(min=0, help="Also fail if epochs are slower by more than this share.")
+    ] = None,
+    junit: Annotated[Path | None, Option(help="Write JUnit XML to this file.")] = None,
+    summary: Annotated[Path | None, Option(help="Append a Markdown summary to this file.")] = None,
+    preset: PresetName = StudyPreset.TUNED,
+    device: o.DeviceName = o.Device.AUTO,
+    threads: o.Threads = None,
+    jobs: o.Jobs = 1,
+    ray: o.Ray = None,
+    force: o.Force = False,
+    runs: o.Runs = o.DEFAULT_RUNS,
+    as_json: o.Json = False,
+) -> None:
+    """Exit with 1 if a score has dropped since the baseline, or a run fails or is missing."""
+    from negbench.files import write_atomically
+    from negbench.reporting.documents import markdown
+    from negbench.reporting.summary import Row
+    from negbench.reporting.terminal import show
+    from negbench.runs.store import RunStore
+    from negbench.studies import gate
+    from negbench.studies.execution import Execution
+    from negbench.studies.plan import plan
+    from negbench.studies.reproduce import run_cells, study_options
+    from negbench.studies.study import find_study, read_study
+
+    file = find_study(study)
+    # Also before --update, so that it never overwrites a file of another kind.
+    before = gate.Baseline.read(baseline) if baseline.exists() or not update else None
+    execution = Execution(RunStore(runs), device, threads, jobs, ray, force)
+    cells = plan(read_study(file), study_options(file, preset, execution))
+    gate.refuse_unfit(cells, None if update else before)
+    rows = {
+        cell.name: Row(cell.model, cell.row, records, cell.point, cell.missing)
+        for cell, records in zip(cells, run_cells(cells, execution), strict=True)
+    }
+
+    if update or before is None:
+        findings = gate.unfinished(rows, expected=set())
+        if not any(finding.fails for finding in findings):
+            gate.Baseline.of(rows).write(baseline)
+            note(f"Wrote {baseline}")
+            return
+        note(f"{baseline} was not written.")
+    else:
+        findings = gate.judge(before, rows, tolerance, time_tolerance)
+    page = gate.summary_page(findings)
+    if junit:
+        write_atomically(junit, gate.junit(study, findings))
+    if summary:
+        summary.parent.mkdir(parents=True, exist_ok=True)
+        with summary.open("a", encoding="utf-8") as opened:
+            opened.write(markdown(page))
+    if as_json:
+        print("\n".join(json.dumps(asdict(finding)) for finding in findings))
+    else:
+        show(page)
+    if any(finding.fails for finding in findings):
+        raise Exit(1)

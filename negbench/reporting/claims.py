@@ -1,0 +1,16 @@
+"""A claim of a study: one row is better than some others."""
+
+from negbench.settings import Settings
+
+
+class Claim(Settings):
+    text: str
+    better: str
+    than: str | list[str] = []  # none: every other row of the same model
+    metric: str | None = None
+    dataset: str | None = None
+    model: str | None = None
+
+    @property
+    def rivals(self) -> list[str]:
+        return [self.than] if isinstance(self.than, str) else self.than

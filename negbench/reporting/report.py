@@ -1,0 +1,20 @@
+"""The page of `negbench report`."""
+
+from collections.abc import Sequence
+
+from negbench.reporting.charts import USUAL_FIGURES, charts
+from negbench.reporting.conclusions import differences_table, recommendations
+from negbench.reporting.page import Chart, Page, Table
+from negbench.reporting.results import results_table
+from negbench.reporting.summary import Section
+from negbench.runs.store import RunStore
+
+
+def report_page(sections: Sequence[Section], store: RunStore, against: str | None = None) -> Page:
+    blocks: list[Table | Chart | str] = []
+    for section in sections:
+        table = differences_table(section, against, store) if against else None
+        blocks += [results_table(section), *([table] if table else [])]
+        blocks += charts([section], USUAL_FIGURES)
+    blocks += [advice for section in sections for advice in recommendations(section, store)]
+    return Page("", blocks)

@@ -1,0 +1,200 @@
+"""From a study to its jobs. Every name and setting is checked before anything runs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import torch
+
+from negbench.data.cache import is_at_hand
+from negbench.data.manifests import manifests
+from negbench.data.prepare import prepare_all
+from negbench.data.request import data_requests
+from negbench.errors import InputError, MissingDataError, unknown
+from negbench.models.base import Model
+from negbench.reporting.summary import label_of
+from negbench.runs.config import Training
+from negbench.runs.overrides import Overrides, normalised, scoped
+from negbench.runs.record import SplitInfo
+from negbench.runs.registry import LOSSES, MODELS, SAMPLERS, TASKS
+from negbench.studies.configs import Ground, loss_name, resolve
+from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study
+from negbench.studies.winners import StoredSettings
+from negbench.training.job import Job
+
+_ROLES = ("", "data", "model", "sampler", "loss")
+MAX_JOBS = 100_000
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a command adds to its study."""
+
+    device: str
+    preset: str | None = None
+    stored: StoredSettings = field(default_factory=StoredSettings)  # may cover other methods too
+    typed: Overrides = field(default_factory=dict)  # all of which must be used
+    missing_data_is_fatal: bool = True
+    fetch: bool = True
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One model and one row on one dataset: a job for each split and seed."""
+
+    dataset: str  # these three are labels
+    model: str
+    row: str  # empty for a reference model
+    point: dict[str, Any]  # its values of the row's sweep
+    metric: str | None
+    methods: tuple[str, str, str | None]  # the names of the model, the sampler and any chosen loss
+    layers: tuple[Overrides, ...]
+    splits: Sequence[tuple[SplitInfo, Ground]]
+    seeds: Sequence[int]
+    options: Options
+    missing: str | None = None  # why there is no data
+    tuned: Overrides = field(default_factory=dict)  # under every layer that the user wrote
+
+    @property
+    def label(self) -> str:
+        return label_of(self.row or self.model, self.point)
+
+    @property
+    def name(self) -> str:
+        return " / ".join([self.dataset, *([self.model] if self.row else []), self.label])
+
+    def jobs(self) -> list[Job]:
+        jobs = []
+        for info, ground in self.splits:
+            layers = [self.tuned, *self.layers]
+            config, obstacle = resolve(ground, *self.methods, self.options.preset, layers)
+            seeds: Sequence[int | None] = self.seeds if config.training else (None,)
+            jobs += [Job(info, config, seed, self.options.device, obstacle) for seed in seeds]
+        return jobs
+
+
+def plan(study: Study, options: Options) -> list[Cell]:
+    if options.preset not in (None, "paper"):
+        raise unknown("preset", str(options.preset), ["paper"])
+    models = [_canonical(entry, MODELS.canonical(entry.name)) for entry in study.models]
+    samplers = [
+        _canonical(entry, entry.name and SAMPLERS.canonical(entry.name)) for entry in study.samplers
+    ]
+    study = study.model_copy(update={"models": models, "samplers": samplers})
+    for name in filter(None, (entry.name for entry in samplers)):
+        SAMPLERS.load(name)
+    _refuse_unknown_groups(study, options)
+
+    cells = [cell for dataset in study.datasets for cell in _cells(study, dataset, options)]
+    if repeated := [name for name, count in Counter(c.name for c in cells).items() if count > 1]:
+        raise InputError(f"{repeated[0]} comes twice. Name it once, or give each entry a label.")
+    if sum(len(cell.splits) * len(cell.seeds) for cell in cells) > MAX_JOBS:
+        raise InputError(f"This is over the limit of {MAX_JOBS:,} runs for one command.")
+    _refuse_unused(options.typed, [job for cell in cells for job in cell.jobs()])
+    return cells
+
+
+def _canonical(entry: Any, name: str) -> Any:
+    return entry.model_copy(update={"name": name})
+
+
+def _own(entry: Entry, settings: Overrides) -> dict[str, Any]:
+    """In an entry's own settings, `pool` is short for `dns.pool`."""
+    scope = "data" if isinstance(entry, DatasetEntry) else entry.name
+    short = (
+        key for key in normalised(settings) if "." not in key and key not in Training.model_fields
+    )
+    renamed = {key: f"{scope}.{key}" for key in short}
+    return normalised({renamed.get(key, key): v for key, v in normalised(settings).items()})
+
+
+def splits_of(
+    study: Study, dataset: DatasetEntry, options: Options
+) -> list[tuple[SplitInfo, Ground]]:
+    overrides = options.stored.common | normalised(study.set) | _own(dataset, dataset.set)
+    requests = data_requests(
+        [dataset.name],
+        dataset.splits or study.splits,
+        overrides | dict(options.typed),
+        normalised(dataset.model_extra or {}),
+    )
+    if not options.fetch and not is_at_hand(dataset.name):
+        raise MissingDataError("not fetched yet")
+    return [
+        (
+            info,
+            Ground.of(
+                TASKS.load(split.task)(split, torch.device("cpu")), manifests().get(info.dataset)
+            ),
+        )
+        for split, info in prepare_all(requests)
+    ]
+
+
+def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Cell]:
+    splits, missing = [], None
+    try:
+        splits = splits_of(study, dataset, options)
+    except MissingDataError as error:
+        if options.missing_data_is_fatal:
+            raise
+        missing = f"no data: {error}"
+    manifest = manifests().get(dataset.name.lower())
+    task = TASKS.load(splits[0][0].task if splits else manifest.task if manifest else "recommend")
+    seeds = dataset.seeds or study.seeds
+    common = options.stored.common, normalised(study.set), _own(dataset, dataset.set)
+
+    for model in study.models or [Entry(name=task.default_model)]:
+        trained = issubclass(MODELS.load(model.name), Model)
+        rows = study.samplers if trained else []
+        for entry in rows or [SamplerEntry(name="")]:
+            row = _canonical(entry, entry.name or task.default_sampler)
+            for point in row.points():
+                own = _own(model, model.set), _own(row, row.set | point)
+                cell = Cell(
+                    dataset.label or (splits[0][0].dataset if splits else dataset.name),
+                    model.label or model.name,
+                    (row.label or row.name) if trained else "",
+                    point,
+                    dataset.metric or study.metric,
+                    (model.name, row.name, row.loss and LOSSES.canonical(row.loss)),
+                    (*common, *own, options.typed),
+                    splits,
+                    range(seeds) if isinstance(seeds, int) else seeds,
+                    options,
+                    missing,
+                )
+                yield _with_winner(cell) if trained and splits else cell
+
+
+def _with_winner(cell: Cell) -> Cell:
+    info, (model, sampler, loss) = cell.splits[0][0], cell.methods
+    key = info.dataset, model, sampler, loss_name(sampler, loss, info.task)
+    winner = cell.options.stored.winner(*key, row=cell.label)
+    return replace(cell, tuned=winner.set) if winner else cell
+
+
+def _refuse_unknown_groups(study: Study, options: Options) -> None:
+    names = [entry.name for entry in study.samplers]
+    known = [*_ROLES, *MODELS.names, *SAMPLERS.names, *LOSSES.names, *names]
+    layers = [options.stored.common, options.typed, normalised(study.set)]
+    layers += [_own(entry, entry.set) for entry in [*study.datasets, *study.models]]
+    layers += [_own(entry, entry.set | entry.sweep) for entry in study.samplers]
+    for key in (key for layer in layers for key in layer):
+        if not any(scoped({key: None}, scope) for scope in known):
+            raise unknown("settings group", key.rpartition(".")[0], set(known[1:]))
+        if "." not in key and key not in Training.model_fields:
+            raise unknown("training setting", key, Training.model_fields)
+
+
+def _refuse_unused(typed: Overrides, jobs: Sequence[Job]) -> None:
+    """A setting that nothing reads would pass for one that had no effect."""
+    used = {"", "data", "model"}
+    for config in (job.config for job in jobs):
+        used |= {choice.name for choice in (config.model, config.sampler, config.loss) if choice}
+        used |= {"sampler"} if config.sampler else set()
+        used |= {"loss"} if config.loss and config.loss.name in LOSSES.entries else set()
+    for key in typed:
+        if not any(scoped({key: None}, scope) for scope in used):
+            raise InputError(f"No run of this command uses {key}.")

@@ -1,0 +1,111 @@
+"""What `reproduce` prints and writes, with where it came from."""
+
+import subprocess
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from negbench import __version__
+from negbench.errors import MissingDataError
+from negbench.files import PACKAGE
+from negbench.reporting.charts import charts
+from negbench.reporting.conclusions import claims_table, recommendations
+from negbench.reporting.page import Chart, Page, Table
+from negbench.reporting.results import results_table
+from negbench.reporting.study_page import overview
+from negbench.reporting.summary import Section
+from negbench.runs.store import RunStore
+from negbench.studies.plan import Cell, Options, splits_of
+from negbench.studies.study import Study
+
+NO_RESULT = "This is a smoke run of one epoch, and no result."
+
+
+def settings_used(cells: Sequence[Cell], preset: str) -> str:
+    if preset == "paper":
+        return "Preset: paper (the published settings)."
+    trained = [cell for cell in cells if cell.row and not cell.missing]
+    tuned = sum(bool(cell.tuned) for cell in trained)
+    rest = "; the others use negbench's defaults" if tuned else ", so all use negbench's defaults"
+    rest *= tuned < len(trained)
+    return f"Preset: tuned. {tuned} of {len(trained)} cells have tuned settings{rest}."
+
+
+def provenance(command: str, sections: Sequence[Section] = ()) -> str:
+    records = [record for section in sections for row in section.rows for record in row.records]
+    machines = sorted({record.machine for record in records if record.status == "done"})
+    hardware = f" on {'; '.join(machines)}" if machines else ""
+    return f"Made by '{command}' with negbench {__version__}{_commit()}{hardware}."
+
+
+def _commit() -> str:
+    if not (PACKAGE.parent / ".git").exists():
+        return ""
+    describe = ["git", "-C", str(PACKAGE), "describe", "--always", "--dirty"]
+    try:
+        commit = subprocess.check_output(describe, text=True, stderr=subprocess.DEVNULL)
+    except (OSError, subprocess.CalledProcessError):
+        return ""
+    return f" at commit {commit.strip()}"
+
+
+def study_page(
+    study: Study, sections: Sequence[Section], store: RunStore, preface: Sequence[str], quick: bool
+) -> Page:
+    blocks: list[Table | Chart | str] = [*[NO_RESULT] * quick, *preface, *study.notes]
+    table = overview(sections)
+    blocks.append(replace(table, title=f"{table.title}. {NO_RESULT}") if quick else table)
+    if study.claims and not quick:
+        blocks.append(claims_table(study.claims, sections, store))
+    for section in sections:
+        reasons = {row.missing for row in section.rows}
+        if section.data is None:
+            blocks.append(f"{section.name}: {min(filter(None, reasons))}")
+        else:
+            table = results_table(section)
+            blocks.append(replace(table, notes=[*table.notes, NO_RESULT]) if quick else table)
+    blocks += charts(sections, study.figures)
+    if not quick:
+        blocks += [advice for section in sections for advice in recommendations(section, store)]
+    return Page(study.title, blocks)
+
+
+def statistics_rows(
+    study: Study, options: Options, published: Sequence[dict[str, str]]
+) -> list[dict[str, Any]]:
+    """Each dataset's counts, beside those that the paper gives."""
+    rows = []
+    for dataset in study.datasets:
+        name, counts, notes = dataset.label or dataset.name, {}, ""
+        try:
+            counts = splits_of(study, dataset, options)[0][0].counts
+        except MissingDataError as error:
+            notes = f"no data: {error}"
+        theirs = {
+            row["row"]: int(float(row["mean"])) for row in published if row["dataset"] == name
+        }
+        rows += [
+            {
+                "dataset": name,
+                "count": key,
+                "measured": counts.get(key),
+                "published": theirs.get(key),
+                "notes": notes,
+            }
+            for key in counts | theirs or ["all"]
+        ]
+    return rows
+
+
+def statistics_page(study: Study, rows: Sequence[dict[str, Any]], preface: Sequence[str]) -> Page:
+    lines = [
+        [
+            row["dataset"],
+            row["count"],
+            *(f"{row[k]:,}" if row[k] is not None else "-" for k in ("measured", "published")),
+        ]
+        for row in rows
+    ]
+    notes = list(dict.fromkeys(f"{row['dataset']}: {row['notes']}" for row in rows if row["notes"]))
+    table = Table("Counts", ["Dataset", "Count", "Measured", "Published"], lines, notes, 2)
+    return Page(study.title, [*preface, *study.notes, table])

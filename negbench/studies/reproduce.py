@@ -1,0 +1,186 @@
+"""Running a study, and setting its results beside the published ones."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from negbench.errors import InputError, unknown
+from negbench.progress import note
+from negbench.reporting.page import Table
+from negbench.reporting.results import scale_of
+from negbench.reporting.summary import TIMES, Estimate, Row, Section, grouped, with_floor
+from negbench.runs.record import Record
+from negbench.studies.execution import Execution
+from negbench.studies.plan import Cell, Options
+from negbench.studies.study import DatasetEntry, SamplerEntry, Study, built_in_studies
+from negbench.studies.winners import StoredSettings
+from negbench.training.rescore import rescore
+
+
+def study_options(
+    file: Path, preset: str, execution: Execution, quick: bool = False, fetch: bool = True
+) -> Options:
+    """`tuned` takes the winners stored beside the study: tuned.yaml, or NAME.tuned.yaml."""
+    winners = file.with_name(
+        "tuned.yaml" if file.name == "study.yaml" else f"{file.stem}.tuned.yaml"
+    )
+    stored = (
+        StoredSettings.read(winners) if preset == "tuned" and winners.exists() else StoredSettings()
+    )
+    return Options(
+        execution.device_kind(),
+        "paper" if preset == "paper" else None,
+        stored,
+        {"epochs": 1} if quick else {},
+        missing_data_is_fatal=False,
+        fetch=fetch,
+    )
+
+
+def result_name(name: str, file: Path, preset: str, quick: bool) -> str:
+    """Under which a study's output is kept. A smoke run never takes the place of a result."""
+    own = file.resolve().parent.name if file.name == "study.yaml" else file.stem
+    base = name.lower().strip("/") if file in built_in_studies().values() else own
+    return base + "-paper" * (preset == "paper") + "-quick" * quick
+
+
+def narrowed(
+    study: Study,
+    datasets: Sequence[str] = (),
+    samplers: Sequence[str] = (),
+    seeds: int | None = None,
+    splits: int | None = None,
+) -> Study:
+    """With only `datasets`, which need not be its own, and with `samplers` added."""
+    entries = [
+        entry
+        for name in datasets
+        for entry in [
+            e for e in study.datasets if name.lower() in (e.name.lower(), str(e.label).lower())
+        ]
+        or [DatasetEntry(name=name)]
+    ]
+    repeats = {key: count for key, count in (("seeds", seeds), ("splits", splits)) if count}
+    return study.model_copy(
+        update={
+            "datasets": [entry.model_copy(update=repeats) for entry in entries or study.datasets],
+            "samplers": [*study.samplers, *(SamplerEntry(name=name) for name in samplers)],
+        }
+    )
+
+
+def check_names(study: Study, cells: Sequence[Cell]) -> None:
+    """Refuses a claim or a metric that the finished runs could not answer."""
+    labels = {cell.label for cell in cells} | {"most-popular", "common-neighbours"}
+    names = [entry.label or entry.name for entry in study.datasets]
+    datasets = [f"{n} against {kind}" for n in names for kind in study.negatives] or names
+    for claim in study.claims:
+        for label in (claim.better, *claim.rivals):
+            if label not in labels:
+                raise unknown("row in a claim", label, labels)
+        if claim.dataset and claim.dataset not in datasets:
+            raise unknown("dataset in a claim", claim.dataset, datasets)
+        if claim.model and claim.model not in (models := {cell.model for cell in cells}):
+            raise unknown("model in a claim", claim.model, models)
+    for cell in cells:
+        for job, (_, ground) in zip(cell.jobs()[:1], cell.splits, strict=False):
+            monitor = [job.config.training.monitor] if job.config.training else []
+            recorded = [*ground.metrics, *monitor, *TIMES]
+            claimed = [c.metric for c in study.claims if c.dataset in (None, cell.dataset)]
+            for metric in filter(None, [cell.metric, *claimed] if cell.row else []):
+                if metric not in recorded:
+                    raise unknown(f"metric for {cell.dataset}", metric, recorded)
+            if study.negatives and job.data.task != "link":
+                raise InputError(f"'negatives' is for link prediction, and {cell.dataset} is not.")
+
+
+def plan_table(cells: Sequence[Cell], execution: Execution) -> Table:
+    lines = []
+    for group in grouped(cells, lambda cell: cell.dataset):
+        stored = [
+            execution.stored(job) for job in {j.id: j for c in group for j in c.jobs()}.values()
+        ]
+        statuses = [record.status if record else "to run" for record in stored]
+        counts = [statuses.count(status) for status in ("done", "skipped", "to run")]
+        lines.append(
+            [group[0].dataset, group[0].missing or "ready", *map(str, [len(group), *counts])]
+        )
+    return Table(
+        "Plan", ["Dataset", "Data", "Cells", "Finished", "Skipped", "To run"], lines, (), 2
+    )
+
+
+def run_cells(cells: Sequence[Cell], execution: Execution) -> list[list[Record]]:
+    """Each cell's records."""
+    jobs = [cell.jobs() for cell in cells]
+    # Split by split, so that a worker loads each one once.
+    ordered = [
+        j for group in grouped((j for js in jobs for j in js), lambda j: j.data.id) for j in group
+    ]
+    records = {record.id: record for record in execution.run(ordered)}
+    return [[records[job.id] for job in own] for own in jobs]
+
+
+def sections_of(
+    study: Study, cells: Sequence[Cell], records: Sequence[list[Record]], execution: Execution
+) -> list[Section]:
+    sections = []
+    for group in grouped(zip(cells, records, strict=True), lambda pair: pair[0].dataset):
+        first = group[0][0]
+        rows = [Row(cell.model, cell.row, own, cell.point, cell.missing) for cell, own in group]
+        if not study.negatives:
+            sections.append(Section(first.dataset, with_floor(rows), first.metric))
+        for kind in study.negatives:
+            note(f"Scoring {first.dataset} against {kind} negatives")
+            swapped = [_against(kind, row, execution) for row in rows]
+            sections.append(
+                Section(f"{first.dataset} against {kind}", with_floor(swapped), first.metric)
+            )
+    return sections
+
+
+def _against(kind: str, row: Row, execution: Execution) -> Row:
+    if row.problem:
+        return replace(row)
+    try:
+        folders = (execution.store.folder(record.id) for record in row.records)
+        return replace(row, records=[rescore(f, (), kind, torch.device("cpu")) for f in folders])
+    except InputError as error:
+        return replace(row, records=[], missing=str(error))
+
+
+def read_published(study_file: Path) -> list[dict[str, str]]:
+    """The rows of the published.csv beside a study.yaml: row, dataset, model, mean and std."""
+    path = study_file.with_name("published.csv")
+    if study_file.name != "study.yaml" or not path.exists():
+        return []
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        rows = list(csv.DictReader(file, restval=""))
+    try:
+        for row in rows:
+            _ = row["row"], row["dataset"], row["model"], float(row["mean"]), float(row["std"] or 0)
+    except (KeyError, ValueError) as error:
+        raise InputError(
+            f"{path} needs row,dataset,model,mean,std, with numbers last: {error}"
+        ) from None
+    return rows
+
+
+def add_published(sections: Sequence[Section], published: Sequence[dict[str, str]]) -> None:
+    """A published row that the study does not run is added, to keep the paper's table whole."""
+    for section in sections:
+        scale = scale_of(next(iter(section.metrics), ""))
+        for entry in (entry for entry in published if entry["dataset"] == section.name):
+            found = [
+                r for r in section.rows if (r.model, r.label) == (entry["model"], entry["row"])
+            ]
+            if not found:
+                found = [
+                    Row(entry["model"], entry["row"], [], missing="this study does not run it")
+                ]
+                section.rows += found
+            std = float(entry["std"]) / scale if entry["std"] else None
+            found[0].published = Estimate(float(entry["mean"]) / scale, std)

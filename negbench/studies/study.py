@@ -1,0 +1,115 @@
+"""A study: a grid of datasets, models and samplers, and its claims. No torch here."""
+
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from negbench.errors import InputError, unknown
+from negbench.files import shipped
+from negbench.reporting.charts import USUAL_FIGURES, Figure
+from negbench.reporting.claims import Claim
+from negbench.runs.overrides import flattened, read_yaml
+from negbench.runs.plugins import is_file_name
+from negbench.settings import Settings
+
+Repeats = Annotated[int, Field(ge=1, le=1000)]
+MAX_ROWS = 1000
+
+
+class Entry(Settings):
+    """Written as a name alone, or as a block."""
+
+    name: str
+    label: str | None = None
+    set: dict[str, Any] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, entry: Any) -> Any:
+        return {"name": entry} if isinstance(entry, str) else entry
+
+
+class DatasetEntry(Entry, extra="allow"):
+    """Any other key is a DATA option, such as `split` or `task`."""
+
+    splits: Repeats | None = None
+    seeds: Repeats | None = None
+    metric: str | None = None
+
+
+class SamplerEntry(Entry):
+    """An empty name stands for the task's default sampler."""
+
+    loss: str | None = None
+    sweep: dict[str, Annotated[list[str | bool | int | float], Field(min_length=1)]] = {}
+
+    def points(self) -> Iterator[dict[str, Any]]:
+        for count, values in enumerate(product(*self.sweep.values())):
+            if count == MAX_ROWS:
+                raise InputError(f"The sweep of {self.name} is over the limit of {MAX_ROWS} rows.")
+            yield dict(zip(self.sweep, values, strict=True))
+
+
+class Study(Settings):
+    title: str = ""
+    notes: list[str] = []  # printed with the table
+    datasets: Annotated[list[DatasetEntry], Field(min_length=1)]
+    models: list[Entry]  # none: the task's default
+    samplers: list[SamplerEntry]
+    seeds: Repeats | list[int] = 1  # their number, or the seeds themselves
+    splits: Repeats = 1
+    set: dict[str, Any] = {}
+    metric: str | None = None  # of the table: a metric, "seconds" or "epoch-seconds"
+    negatives: list[str] = []  # score each link run against all of these kinds
+    claims: list[Claim] = []
+    figures: list[Figure] = list(USUAL_FIGURES)
+    kind: Literal["runs", "statistics"] = "runs"  # statistics: only the datasets' counts
+
+    def located(self, folder: Path) -> Self:
+        """Finds the files that a study names beside it, so that it runs from any folder."""
+
+        def beside(name: str) -> str:
+            file = name.rpartition(":")[0] if is_file_name(name) else name
+            local = "." in file or "/" in file
+            return str(folder / name) if local and (folder / file).exists() else name
+
+        def moved(entry: Any) -> Any:
+            name = beside(entry.name)
+            if name == entry.name:
+                return entry
+            return entry.model_copy(update={"name": name, "label": entry.label or entry.name})
+
+        datasets = [moved(entry) for entry in self.datasets]
+        for index, entry in enumerate(datasets):
+            if features := entry.model_extra.get("features"):
+                datasets[index] = entry.model_copy(update={"features": beside(str(features))})
+        return self.model_copy(
+            update={"datasets": datasets, "samplers": list(map(moved, self.samplers))}
+        )
+
+
+def built_in_studies() -> dict[str, Path]:
+    folder = shipped("tables")
+    files = sorted(folder.glob("*/*/study.yaml"))
+    return {file.parent.relative_to(folder).as_posix(): file for file in files}
+
+
+def find_study(name: str) -> Path:
+    path = built_in_studies().get(name.lower().strip("/"), Path(name).expanduser())
+    path = path / "study.yaml" if path.is_dir() else path
+    if not path.is_file():
+        raise InputError(f"No such file. {unknown('study', name, built_in_studies())}")
+    return path
+
+
+def read_study(path: Path) -> Study:
+    document = {str(key).strip().lower(): value for key, value in read_yaml(path).items()}
+    if isinstance(document.get("set"), dict):
+        document["set"] = flattened(path, document["set"])
+    for key in ("datasets", "models", "samplers"):
+        if isinstance(document.get(key), str):
+            document[key] = [name.strip() for name in document[key].split(",")]
+    return Study.parse(str(path), document).located(path.parent)

@@ -1,0 +1,143 @@
+"""Tuning: the same number of trials for every cell, judged on validation alone.
+
+Optuna keeps no storage here. Each cell's search is seeded and sequential, and finished trials are
+reused from the run store, so running the command again replays it up to where it stopped.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+from typing import Any
+
+import optuna
+
+from negbench.errors import InputError
+from negbench.progress import note
+from negbench.reporting.page import Table
+from negbench.runs.record import Record
+from negbench.runs.registry import MODELS, SAMPLERS
+from negbench.runs.store import RunStore
+from negbench.studies.execution import Execution
+from negbench.studies.plan import Cell
+from negbench.studies.winners import Winner
+from negbench.training.job import Job
+
+_RANDOM_TRIALS = 4  # before the search starts to follow the results
+_ASKS_FOR_A_NEW_CONFIG = 200
+_FAILED = -1.0
+
+
+@dataclass
+class Search:
+    cell: Cell
+    scores: dict[str, tuple[float, Job]] = field(default_factory=dict)  # by each trial's first job
+    asked: optuna.Trial | None = None
+
+    def __post_init__(self) -> None:
+        model, sampler, _ = self.cell.methods
+        own = SAMPLERS.load(sampler).search
+        self.space = dict(MODELS.load(model).search) | {
+            key if "." in key else f"sampler.{key}": values for key, values in own.items()
+        }
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        tpe = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=0)
+        self.study = optuna.create_study(direction="maximize", sampler=tpe)
+
+    def _jobs(self, values: dict[str, Any]) -> list[Job]:
+        return [replace(job, tested=False) for job in replace(self.cell, tuned=values).jobs()]
+
+    def ask(self) -> list[Job]:
+        """The defaults first, then configs not yet tried; none once there are no more."""
+        if not self.scores:
+            return self._jobs({})
+        for _ in range(_ASKS_FOR_A_NEW_CONFIG):
+            trial = self.study.ask()
+            values = {key: trial.suggest_categorical(key, self.space[key]) for key in self.space}
+            try:
+                jobs = self._jobs(values)
+            except InputError:  # these values do not go with one that the user fixed
+                jobs = []
+            if jobs and not jobs[0].obstacle and jobs[0].id not in self.scores:
+                self.asked = trial
+                return jobs
+            # Telling it the worst, and not the score it knows, moves it off a config it has tried.
+            self.study.tell(trial, _FAILED)
+        return []
+
+    def tell(self, jobs: Sequence[Job], records: Sequence[Record]) -> None:
+        score = _FAILED
+        if all(record.status == "done" for record in records):
+            score = fmean(record.metrics["valid"][_monitor(jobs[0])] for record in records)
+        self.scores[jobs[0].id] = score, jobs[0]
+        if self.asked:
+            self.study.tell(self.asked, score)
+
+    @property
+    def best(self) -> tuple[float, Job]:
+        return max(self.scores.values(), key=lambda trial: trial[0])
+
+    def winner(self, by_row: bool) -> Winner | None:
+        score, job = self.best
+        if score == _FAILED:
+            return None
+        assert job.config.loss
+        return Winner(
+            dataset=job.data.dataset,
+            model=self.cell.methods[0],
+            sampler=self.cell.methods[1],
+            loss=job.config.loss.name,
+            row=self.cell.label if by_row else None,
+            trials=len(self.scores),
+            valid={_monitor(job): score},
+            set=job.config.flat(),
+        )
+
+
+def _monitor(job: Job) -> str:
+    assert job.config.training
+    return job.config.training.monitor
+
+
+def tune(cells: Sequence[Cell], trials: int, execution: Execution) -> list[Search]:
+    # Trials are kept apart from the results, so that no report shows them.
+    execution = replace(execution, store=RunStore(execution.store.root / "tuning"))
+    searches = []
+    for cell in cells:
+        if reason := cell.missing or cell.jobs()[0].obstacle:
+            note(f"Not tuning {cell.name}: {reason}")
+        elif cell.row:
+            searches.append(Search(cell))
+    if not searches:
+        raise InputError("There is nothing to tune: no trained model can run here.")
+
+    for number in range(1, trials + 1):
+        note(f"Trial {number} of {trials}")
+        asked = [(search, jobs) for search in searches if (jobs := search.ask())]
+        records = {r.id: r for r in execution.run([job for _, jobs in asked for job in jobs])}
+        for search, jobs in asked:
+            search.tell(jobs, [records[job.id] for job in jobs])
+    return searches
+
+
+def winners_table(searches: Sequence[Search]) -> Table:
+    lines = []
+    for search in searches:
+        (before, default), (best, job) = next(iter(search.scores.values())), search.best
+        usual = default.config.flat()
+        changes = [
+            f"{key}={value}" for key, value in job.config.flat().items() if usual[key] != value
+        ]
+        scores = [
+            "failed" if score == _FAILED else f"{100 * score:.2f}" for score in (before, best)
+        ]
+        lines.append(
+            [
+                search.cell.name,
+                _monitor(job),
+                ", ".join(changes) or "none",
+                str(len(search.scores)),
+                *scores,
+            ]
+        )
+    header = ["Cell", "Metric", "Changes", "Trials", "Default", "Best"]
+    return Table("Tuning: validation, percent", header, lines, text_columns=3)

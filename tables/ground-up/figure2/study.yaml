@@ -1,0 +1,26 @@
+title: "Ground-Up, Figure 2: loss curves, and Recall against the class prior and against k"
+datasets: [movielens]
+models: [mf]
+samplers:
+  - {label: RNS, name: uniform}
+  - {label: PNS, name: popularity}
+  - {label: LogQ, name: logq}
+  - {label: DNS, name: dns}
+  - {label: SENSEI, name: sensei}
+  - {label: MCNS, name: mcns}
+  - {label: AHNS, name: ahns}
+  - {label: IRGAN, name: irgan}
+  - {label: NMRN, name: nmrn}
+  - {label: MixGCF, name: mixgcf}
+  - {label: Our Method, name: debiased}
+  - {label: Our Method as printed, name: debiased, set: {form: printed}}
+  - {label: Class prior, name: debiased, sweep: {prior_ratio: [1.5, 2, 3, 5, 10, 20]}}
+  - {label: Negatives, name: debiased, sweep: {k: [1, 2, 4, 8, 16, 32]}}
+seeds: 3
+metric: recall@20
+figures: [loss, sweeps]
+claims:
+  - text: A prior of 3 times the density beats both extremes
+    better: Class prior (prior_ratio=3)
+    than: [Class prior (prior_ratio=1.5), Class prior (prior_ratio=20)]
+  - {text: Eight negatives beat one, better: Negatives (k=8), than: Negatives (k=1)}

@@ -1,0 +1,25 @@
+title: "Ground-Up, Table 2: ablations"
+notes:
+  - >-
+    Full method and A to D are debiased in negbench's normalised form, which is not the paper's formula. The
+    formula as printed has a row of its own.
+datasets: [movielens, pinterest]
+models: [mf]
+samplers:
+  - {label: Full method, name: debiased}
+  - {label: (A) Removing adaptive reweight, name: debiased, set: {adaptive: false}}
+  - {label: (B) Constant propensity score, name: debiased, set: {propensity: constant}}
+  - label: (C) Propensity w/o regularization
+    name: debiased
+    set: {moment_weight: 0, order_weight: 0, co_train: true}
+  - {label: (D) Uninformative class prior, name: debiased, set: {prior: 0.5}}
+  - {label: (E) Sampling for unbiased case, name: unbiased}
+  - {label: Full method as printed, name: debiased, set: {form: printed}}
+seeds: 3
+metric: recall@20
+claims:
+  - {text: Reweighting by p helps, better: Full method, than: (A) Removing adaptive reweight}
+  - {text: A learned propensity helps, better: Full method, than: (B) Constant propensity score}
+  - {text: The regularisers help, better: Full method, than: (C) Propensity w/o regularization}
+  - {text: A tuned class prior helps, better: Full method, than: (D) Uninformative class prior}
+  - {text: Debiasing helps, better: Full method, than: (E) Sampling for unbiased case}

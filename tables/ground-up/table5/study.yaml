@@ -1,0 +1,28 @@
+title: "Ground-Up, Table 5: samplers for recommendation, by NDCG@20"
+notes:
+  - >-
+    Our Method is debiased in negbench's normalised form, which is not the paper's formula. The
+    formula as printed has a row of its own.
+datasets: [movielens, pinterest, lastfm]
+models: [mf, lightgcn]
+samplers:
+  - {label: RNS, name: uniform}
+  - {label: PNS, name: popularity}
+  - {label: LogQ, name: logq}
+  - {label: DNS, name: dns}
+  - {label: SENSEI, name: sensei}
+  - {label: MCNS, name: mcns}
+  - {label: AHNS, name: ahns}
+  - {label: IRGAN, name: irgan}
+  - {label: NMRN, name: nmrn}
+  - {label: MixGCF, name: mixgcf}
+  - {label: Our Method, name: debiased}
+  - {label: Our Method as printed, name: debiased, set: {form: printed}}
+seeds: 3
+metric: ndcg@20
+claims:
+  - text: The method beats every baseline
+    better: Our Method
+    than: &baselines [RNS, PNS, LogQ, DNS, SENSEI, MCNS, AHNS, IRGAN, NMRN, MixGCF]
+  - {text: As printed it beats every baseline, better: Our Method as printed, than: *baselines}
+  - {text: The method beats uniform sampling, better: Our Method, than: RNS}

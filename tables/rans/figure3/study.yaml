@@ -1,0 +1,12 @@
+title: "RANS, Figure 3: sensitivity to delta and eta"
+datasets: [cora]
+splits: 5
+models: [gcn]
+samplers:
+  - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
+  - {label: RANS, name: rans, sweep: {delta: [0.01, 0.1, 0.3, 0.5], eta: [0.5, 0.8, 0.95, 0.99]}}
+metric: hits@20
+figures: [sweeps]
+claims:
+  - {text: The paper's setting beats static pairs, better: "RANS (delta=0.1, eta=0.95)", than: UNS-S}
+  - {text: So does a far one, better: "RANS (delta=0.5, eta=0.5)", than: UNS-S}

@@ -1,0 +1,26 @@
+title: "RANS, Table 1: samplers for link prediction with a GCN"
+notes:
+  - The paper does not give its split ratios. These are 70/10/20, with one uniform negative for each held-out edge.
+datasets:
+  - {name: cora, splits: 5, metric: hits@10}
+  - {name: citeseer, splits: 5, metric: hits@10}
+  - {name: pubmed, splits: 5, metric: hits@100}
+  - {name: chameleon, splits: 5, metric: hits@10}
+  - {name: squirrel, splits: 5, metric: hits@100}
+  - {name: ogbl-ddi, seeds: 10, metric: hits@20}
+  - {name: ogbl-collab, seeds: 10, metric: hits@50}
+models: [gcn]
+samplers:
+  - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
+  - {label: USNS-S, name: uniform, set: {refresh: never}}
+  - {label: RWNS-S, name: random-walk, set: {refresh: never}}
+  - {label: PNS-S, name: feature-similarity, set: {refresh: never}}
+  - {label: UNS-D, name: uniform-pairs}
+  - {label: USNS-D, name: uniform}
+  - {label: RWNS-D, name: random-walk}
+  - {label: MCNS-D, name: mcns}
+  - {label: RANS, name: rans}
+claims:
+  - {text: RANS beats every other sampler, better: RANS}
+  - {text: RANS beats static uniform pairs, better: RANS, than: UNS-S}
+  - {text: RANS beats refreshed uniform pairs, better: RANS, than: UNS-D}

@@ -1,0 +1,18 @@
+title: "RANS, Table 2: training with one kind of negatives and testing against another"
+notes:
+  - The paper does not give its split ratios. These are 70/10/20, with one uniform negative for each held-out edge.
+  - Each run keeps the epoch that validation chose against uniform pairs.
+datasets: [cora]
+splits: 5
+models: [gcn]
+samplers:
+  - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
+  - {label: USNS-S, name: uniform, set: {refresh: never}}
+  - {label: PNS, name: feature-similarity, set: {refresh: never}}
+  - {label: UNS-D, name: uniform-pairs}
+  - {label: RANS, name: rans}
+negatives: [uniform-pairs, uniform, feature-similarity]
+metric: hits@20
+figures: []
+claims:
+  - {text: RANS beats every static sampler, better: RANS, than: [UNS-S, USNS-S, PNS]}

@@ -1,0 +1,24 @@
+title: "RANS, Table 5: training time"
+notes:
+  - The paper calls its figures times per epoch, but they can only be whole runs, on an A100.
+datasets:
+  - {name: cora, splits: 5}
+  - {name: citeseer, splits: 5}
+  - {name: pubmed, splits: 5}
+  - {name: chameleon, splits: 5}
+  - {name: squirrel, splits: 5}
+  - {name: ogbl-ddi, seeds: 10}
+  - {name: ogbl-collab, seeds: 10}
+models: [gcn]
+samplers:
+  - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
+  - {label: USNS-S, name: uniform, set: {refresh: never}}
+  - {label: RWNS-S, name: random-walk, set: {refresh: never}}
+  - {label: PNS-S, name: feature-similarity, set: {refresh: never}}
+  - {label: UNS-D, name: uniform-pairs}
+  - {label: USNS-D, name: uniform}
+  - {label: RWNS-D, name: random-walk}
+  - {label: MCNS-D, name: mcns}
+  - {label: RANS, name: rans}
+metric: seconds
+figures: [epoch-time]

@@ -1,0 +1,130 @@
+"""The three executors give the same numbers, and outlive their workers."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.test_studies import EXAMPLE, write_study
+
+# Kills its own process in mid-run, as many times as the file `lives` has letters.
+DYING = """
+
+class Dying(SemiHard):
+    def end_epoch(self, model):
+        import os, pathlib
+        lives = pathlib.Path({lives!r})
+        if self.epoch == 1 and lives.read_text():
+            lives.write_text(lives.read_text()[1:])
+            os.kill(os.getpid(), 9)
+"""
+
+CLUSTER = """
+import sys
+from ray.cluster_utils import Cluster
+cluster = Cluster()
+for head in (True, False):
+    extra = dict(include_dashboard=False, _system_config=dict(enable_metrics_collection=False))
+    cluster.add_node(num_cpus=1, object_store_memory=10**8, **(extra if head else {}))
+cluster.wait_for_nodes()
+print(cluster.address, flush=True)
+sys.stdin.read()
+cluster.shutdown()
+"""
+
+
+@pytest.fixture
+def expected(cli):
+    """The rows of a study run in this process."""
+    Path("lives").write_text("")
+    Path("own.py").write_text(
+        EXAMPLE.read_text() + DYING.format(lives=str(Path("lives").absolute()))
+    )
+    write_study(models=["lightgcn", "ease"], samplers=["debiased", "own.py:Dying"])
+    return figures(cli("reproduce s.yaml --threads 1 --device cpu --json --runs here").lines)
+
+
+def figures(rows):
+    return [(row["label"], row["mean"], row["std"], row["ids"]) for row in rows]
+
+
+def test_a_pool_gives_the_same_numbers_though_a_worker_dies(expected, cli):
+    Path("lives").write_text("x")
+    assert (
+        figures(cli("reproduce s.yaml --jobs 2 --threads 1 --device cpu --json").lines) == expected
+    )
+    assert Path("lives").read_text() == ""
+
+
+def test_a_run_that_always_kills_its_process_fails_alone(expected, train, monkeypatch):
+    monkeypatch.setattr("negbench.studies.workers.ATTEMPTS", 1)
+    Path("lives").write_text("xxx")
+    outcome = train("--sampler own.py:Dying,uniform --jobs 2 --json")
+    died, done = map(json.loads, outcome.out.splitlines())
+    assert (outcome.code, done["status"]) == (1, "done") and "process died" in died["reason"]
+
+
+def test_a_killed_study_leaves_no_workers_and_goes_on_where_it_was(cli):
+    write_study(seeds=20)
+    command = "reproduce s.yaml --threads 1 --device cpu --json"
+    with subprocess.Popen(
+        [sys.executable, "-m", "negbench", *command.split(), "--jobs", "2"]
+    ) as process:
+        while process.poll() is None and not list(Path().glob("runs/*/record.json")):
+            time.sleep(0.01)
+        workers = psutil.Process(process.pid).children()
+        process.kill()
+    assert process.returncode == -signal.SIGKILL and workers
+    _, left = psutil.wait_procs(workers, timeout=10)
+    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
+    finished = len(list(Path().glob("runs/*/record.json")))
+    assert 0 < finished < 40 and cli(command).err.count(" done: ") == 40 - finished
+
+
+@pytest.fixture
+def ray_address(tmp_path, monkeypatch):
+    """Two nodes on loopback, which cannot see the command's cache or working folder."""
+    pytest.importorskip("ray")
+    elsewhere = tmp_path / "nodes"
+    elsewhere.mkdir()
+    # Without this file, Ray asks cloud metadata servers where it is, even with reporting off.
+    (elsewhere / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on any system: loopback only
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    monkeypatch.setenv("RAY_AUTH_MODE", "disabled")
+    environment = os.environ | {"HOME": str(elsewhere), "NEGBENCH_HOME": str(elsewhere / "cache")}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [sys.executable, "-c", CLUSTER], cwd=elsewhere, env=environment, **pipes
+    ) as cluster:
+        address = cluster.stdout.readline().strip()
+        assert address.startswith("127.0.0.1:")
+        yield address
+        cluster.communicate(timeout=60)
+    assert not (elsewhere / "cache").exists() and not (elsewhere / "runs").exists()
+
+
+def test_a_ray_cluster_gives_the_same_numbers_though_a_worker_dies(expected, ray_address, cli):
+    Path("lives").write_text("x")
+    command = [
+        sys.executable,
+        "-m",
+        "negbench",
+        "reproduce",
+        "s.yaml",
+        "--json",
+        "--ray",
+        ray_address,
+    ]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=400)
+    assert done.returncode == 0, done.stderr
+    assert figures(map(json.loads, done.stdout.splitlines())) == expected
+    assert Path("lives").read_text() == ""
+    record = cli("list runs --json").lines[0]
+    assert cli("evaluate --device cpu --json", record["id"]).one["metrics"] == record["metrics"]

@@ -1,0 +1,258 @@
+"""`reproduce` and `tune`."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+from negbench import api
+from negbench.reporting.summary import label_of
+from negbench.runs.registry import MODELS, SAMPLERS
+from negbench.studies.reproduce import read_published
+from negbench.studies.study import built_in_studies, read_study
+from negbench.testing import small_split
+
+EXAMPLE = Path(__file__).parents[1] / "examples/my_sampler.py"
+TINY = {"data.users": 100, "data.items": 150, "data.interactions": 800}
+
+
+def write_study(path="s.yaml", **changes):
+    study = {
+        "datasets": ["simulated"],
+        "models": ["mf"],
+        "samplers": ["uniform", {"label": "DNS", "name": "dns", "set": {"pool": 4}}],
+        "seeds": 2,
+        "set": TINY | {"epochs": 3},
+        "figures": [],
+    }
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(yaml.safe_dump(study | changes))
+    return path
+
+
+def measured(folder):
+    return {
+        row["label"]: row
+        for row in csv.DictReader(Path(folder, "measured.csv").read_text().splitlines())
+    }
+
+
+def test_a_study_writes_its_table_with_published_figures_and_verdicts(cli, train):
+    sweep = {"name": "unbiased", "sweep": {"k": [2, 4]}}
+    write_study(
+        "mine/study.yaml",
+        samplers=[
+            "uniform",
+            {"label": "DNS", "name": "dns", "set": {"pool": 4}},
+            sweep,
+            "own.py:SemiHard",
+        ],
+        claims=[
+            {"text": "DNS beats uniform", "better": "DNS", "than": "uniform", "metric": "ndcg@20"}
+        ],
+        figures=["sweeps"],
+    )
+    shutil.copy(EXAMPLE, "mine/own.py")
+    Path("mine/published.csv").write_text(
+        "row,dataset,model,mean,std\nDNS,simulated,mf,12.5,0.1\nGAN,simulated,mf,9,\n"
+    )
+    outcome = cli("reproduce mine --out out --device cpu")
+    assert outcome.code == 0 and "Preset: tuned. 0 of 5" in outcome.err and "left)" in outcome.err
+
+    rows = measured("out")
+    assert list(rows) == [
+        "most-popular",
+        "uniform",
+        "DNS",
+        "unbiased (k=2)",
+        "unbiased (k=4)",
+        "own.py:SemiHard",
+        "GAN",
+    ]
+    runs = train("--model mf --sampler dns --set dns.pool=4 --seeds 2 --json").lines
+    assert all(record["reused"] for record in runs)
+    assert float(rows["DNS"]["mean"]) == pytest.approx(
+        np.mean([r["metrics"]["test"]["recall@20"] for r in runs])
+    )
+    assert (rows["DNS"]["published"], rows["GAN"]["mean"]) == ("0.125", "")
+    table = Path("out/table.md").read_text()
+    for expected in (
+        "12.50 ± 0.10",
+        "| DNS beats uniform |",
+        "negbench reproduce mine",
+        "(figure-1.svg)",
+        "Recommendation",
+    ):
+        assert expected in table
+    assert api.reproduce("mine", device="cpu")["label"].tolist() == list(rows)
+
+
+def test_options_narrow_and_extend_and_quick_says_it_is_no_result(cli):
+    np.savetxt("own.csv", small_split().arrays["train"], "%d", ",")
+    write_study(set={"epochs": 3}, claims=[{"text": "a claim", "better": "DNS"}])
+    rows = cli("reproduce s.yaml --dataset own.csv --seeds 3 --add-sampler popularity --json").lines
+    assert [(row["dataset"], row["label"], row["runs"]) for row in rows[1:]] == [
+        ("own.csv", label, 3) for label in ("uniform", "DNS", "popularity")
+    ]
+    assert cli("reproduce s.yaml --dataset own.csv --quick").code == 0
+    for name in ("table.md", "table.tex", "table.html", "measured.csv"):
+        text = Path("results/s-quick", name).read_text()
+        assert "no result" in text and "a claim" not in text
+        assert "no result" not in Path("results/s", name).read_text()
+
+
+def test_a_dry_run_shows_the_plan_and_neither_fetches_nor_trains(cli):
+    write_study(datasets=[{"name": "simulated", "set": TINY}, "movielens"], set={"epochs": 1})
+    outcome = cli("reproduce s.yaml --dry-run")
+    assert "not fetched yet" in outcome.out and "Fetching" not in outcome.err
+    assert ["simulated", "ready", "2", "0", "0", "4"] in map(str.split, outcome.out.splitlines())
+    assert not Path("runs").exists() and not Path("results").exists()
+
+
+def test_missing_data_and_a_failed_cell_stay_in_their_own_cells(cli):
+    samplers = ["uniform", {"label": "wild", "name": "dns", "set": {"lr": 1e30}}]
+    write_study(
+        datasets=[{"name": "simulated", "set": TINY}, "movielens"],
+        samplers=samplers,
+        set={"epochs": 2},
+    )
+    outcome = cli("reproduce s.yaml --json")
+    rows = {(r["dataset"], r["label"]): r for r in map(json.loads, outcome.out.splitlines())}
+    assert outcome.code == 1 and rows["simulated", "uniform"]["mean"] > 0
+    assert "diverged" in rows["simulated", "wild"]["notes"]
+    assert "movielens --from" in rows["movielens", "uniform"]["notes"]
+    assert "no data" in Path("results/s/table.md").read_text()
+    assert cli("reproduce s.yaml --dataset movielens --out none").refused(
+        "Nothing could be measured"
+    )
+
+
+def test_a_link_study_swaps_negatives_and_tracks_the_gap(cli):
+    np.savetxt("edges.csv", small_split("link").arrays["train"], "%d", ",")
+    write_study(
+        datasets=[{"name": "edges.csv", "task": "link", "splits": 2}],
+        models=[{"name": "gcn", "set": {"dim": 8}}],
+        samplers=["rans"],
+        seeds=1,
+        set={"epochs": 3, "track": True},
+        negatives=["uniform", "heart", "feature-similarity"],
+    )
+    rows = [row for row in cli("reproduce s.yaml --json").lines if row["label"] == "rans"]
+    assert [row["dataset"].split()[-1] for row in rows] == [
+        "uniform",
+        "heart",
+        "feature-similarity",
+    ]
+    assert rows[0]["mean"] != rows[1]["mean"] and "need features" in rows[2]["notes"]
+    record = cli("list runs --json").lines[0]
+    assert (
+        record["history"][record["best_epoch"] - 1]["tracked"]["test"]["auc"]
+        == record["metrics"]["test"]["auc"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"sampler": []}, ["'sampler'", "samplers"]),
+        ({"samplers": ["unifrom"]}, ["unifrom"]),
+        ({"samplers": [{"name": "dns", "sett": {}}]}, ["samplers.0.sett"]),
+        ({"samplers": [{"name": "dns", "set": {"poll": 4}}]}, ["poll"]),
+        ({"samplers": [{"name": "dns", "sweep": {"pool": []}}]}, ["sweep"]),
+        ({"samplers": ["dns", "dns"]}, ["twice"]),
+        ({"datasets": [{"name": "simulated", "splt": "random"}]}, ["splt"]),
+        ({"claims": [{"text": "", "better": "dns"}]}, ["'dns'", "DNS"]),
+        ({"claims": [{"text": "", "better": "DNS", "dataset": "cora"}]}, ["cora"]),
+        ({"metric": "recall@50"}, ["recall@50"]),
+        ({"negatives": ["heart"]}, ["link prediction"]),
+        ({"seeds": 0}, ["seeds"]),
+    ],
+)
+def test_a_bad_study_is_refused_before_it_runs(changes, words, cli):
+    assert cli("reproduce", write_study(**changes)).refused(*words)
+    assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize("name", built_in_studies())
+def test_a_built_in_study_is_consistent(name, cli):
+    file = built_in_studies()[name]
+    study = read_study(file)
+    assert study.title and name in cli("list studies").out
+    labels = set()
+    for entry in study.samplers:
+        for point in entry.points():
+            SAMPLERS.load(entry.name).Config.parse(entry.name, entry.set | point)
+            labels.add(label_of(entry.label or entry.name, point))
+    assert all({claim.better, *claim.rivals} <= labels for claim in study.claims)
+    published = [row for row in read_published(file) if row["model"] in MODELS.entries]
+    assert {row["row"] for row in published} <= labels
+    assert {row["dataset"].split()[0] for row in published} <= {
+        entry.name for entry in study.datasets
+    }
+
+
+def test_a_built_in_study_runs_on_a_users_data(cli):
+    np.savetxt("own.csv", small_split().arrays["train"], "%d", ",")
+    rows = cli("reproduce ground-up/table2 --quick --dataset own.csv --json").lines
+    assert len({row["ids"] for row in rows}) == 1 + 7 and all(row["mean"] for row in rows)
+
+
+@pytest.fixture
+def tune(cli):
+    tiny = " ".join(f"--set {key}={value}" for key, value in TINY.items())
+    return lambda options: cli(f"tune {tiny} --epochs 3 --device cpu --model mf --json {options}")
+
+
+def trials():
+    return [json.loads(path.read_text()) for path in Path("runs/tuning").glob("*/record.json")]
+
+
+def test_tuning_gives_each_sampler_the_same_budget_on_validation_alone(tune, train, cli):
+    winners = tune("--sampler uniform,dns,debiased --trials 5").lines
+    for winner in winners:
+        own = [trial for trial in trials() if trial["sampler"] == winner["sampler"]]
+        assert winner["trials"] == len(own) == 5
+        assert winner["valid"]["recall@20"] == max(t["metrics"]["valid"]["recall@20"] for t in own)
+        assert len({(t["loss"], t["config"]["sampler"]["settings"]["k"]) for t in own}) == 1
+    assert not any(trial["metrics"]["test"] for trial in trials())
+    assert cli("list runs --json").lines == []
+
+    records = train("--model mf --sampler uniform,dns,debiased --config tuned.yaml --json").lines
+    assert [r["metrics"]["valid"]["recall@20"] for r in records] == [
+        w["valid"]["recall@20"] for w in winners
+    ]
+    assert "no tuned settings for" in train("--model lightgcn --config tuned.yaml").err
+
+
+def test_tuning_resumes_and_keeps_other_winners(tune):
+    tune("--sampler uniform --trials 2")
+    tune("--sampler dns --trials 3")
+    resumed = tune("--sampler dns --trials 7")
+    assert resumed.err.count(" done: ") == 4
+    assert resumed.lines == tune("--sampler dns --trials 7 --runs fresh --out fresh.yaml").lines
+    assert [w["trials"] for w in yaml.safe_load(Path("tuned.yaml").read_text())["winners"]] == [
+        2,
+        7,
+    ]
+
+
+def test_tuning_leaves_what_the_user_fixed(tune):
+    tune("--sampler dns --trials 6 --lr 0.02 --set dns.pool=2")
+    assert {
+        (t["config"]["training"]["lr"], t["config"]["sampler"]["settings"]["pool"])
+        for t in trials()
+    } == {(0.02, 2)}
+    assert len(trials()) == 6
+
+
+def test_a_studys_winners_are_its_tuned_preset(cli):
+    write_study()
+    winners = cli("tune --study s.yaml --trials 4 --out s.tuned.yaml --json").lines
+    outcome = cli("reproduce s.yaml --json")
+    assert "2 of 2 cells have tuned settings." in outcome.err
+    assert [row["settings"] for row in outcome.lines[1:]] == [winner["set"] for winner in winners]
+    assert cli("reproduce s.yaml --preset paper --json").lines[1]["settings"]["lr"] == 1e-4
