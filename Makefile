@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint
+GATE := $(BIN)/negbench check .ci/gate.yaml --baseline .ci/baseline.json --device cpu --threads 1
+
+.PHONY: demo test lint gate baseline
 
 demo: .venv/installed
 	$(BIN)/negbench train --sampler debiased --model lightgcn
@@ -14,6 +16,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+gate: .venv/installed
+	$(GATE)
+
+baseline: .venv/installed
+	$(GATE) --update
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import signal
 import subprocess
 import sys
@@ -30,7 +31,8 @@ import sys
 from ray.cluster_utils import Cluster
 cluster = Cluster()
 for head in (True, False):
-    extra = dict(include_dashboard=False, _system_config=dict(enable_metrics_collection=False))
+    extra = dict(include_dashboard=False, no_monitor=True)
+    extra |= dict(_system_config=dict(enable_metrics_collection=False))
     cluster.add_node(num_cpus=1, object_store_memory=10**8, **(extra if head else {}))
 cluster.wait_for_nodes()
 print(cluster.address, flush=True)
@@ -97,7 +99,9 @@ def ray_address(tmp_path, monkeypatch):
     (elsewhere / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on any system: loopback only
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    monkeypatch.setenv("RAY_AUTH_MODE", "disabled")
+    monkeypatch.setenv("RAY_worker_niceness", "0")
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(16))
     environment = os.environ | {"HOME": str(elsewhere), "NEGBENCH_HOME": str(elsewhere / "cache")}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(
