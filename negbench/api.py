@@ -141,14 +141,12 @@ def reproduce(
     whole = read_study(file)
     chosen = steps.narrowed(whole, _listed(dataset), _listed(add_sampler), seeds)
     execution = Execution(RunStore(Path(runs)), device, threads, jobs)
-    options, published = steps.study_options(file, preset, execution), steps.read_published(file)
+    options = steps.study_options(file, preset, execution)
     if chosen.kind == "statistics":
-        return pd.DataFrame(statistics_rows(chosen, options, published))
+        return pd.DataFrame(statistics_rows(chosen, options, steps.read_published(file)))
     cells = plan(chosen, options)
     steps.check_names(whole, cells)
-    sections = steps.sections_of(chosen, cells, steps.run_cells(cells, execution), execution)
-    steps.add_published(sections, published)
-    return pd.DataFrame(measured_rows(sections, None))
+    return pd.DataFrame(measured_rows(steps.measure(chosen, file, cells, execution), None))
 
 
 def evaluate(

@@ -46,13 +46,15 @@ def write_atomically(path: Path, content: bytes | str) -> None:
 
 @contextmanager
 def staged_folder(path: Path) -> Iterator[Path]:
-    """A scratch folder that takes the place of `path` only if the block succeeds."""
+    """A scratch folder whose files join those in `path` only if the block succeeds."""
     partial = _beside(path)
     partial.mkdir()
     try:
         yield partial
-        shutil.rmtree(path, ignore_errors=True)
-        partial.rename(path)
+        for file in [file for file in partial.rglob("*") if file.is_file()]:
+            target = path / file.relative_to(partial)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            file.replace(target)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
 

@@ -221,3 +221,14 @@ def test_a_manifest_is_complete(name):
     fetched = {name for file in manifest.downloads for name in file.members or [file.name]}
     assert fetched == set(manifest.layouts[0].files)
     assert all(layout.reader in READERS for layout in manifest.layouts)
+
+
+def test_a_users_files_in_the_cache_folder_are_never_lost(server, cli):
+    folder = home() / "datasets/toy"
+    folder.mkdir(parents=True)
+    (folder / "notes.txt").write_text("mine")
+    (folder / "u.data").write_text("mine too")
+    assert cli("download toy").refused("u.data")
+    (folder / "u.data").write_bytes(ROWS)
+    assert cli("download toy --from", folder).code == 0
+    assert (folder / "notes.txt").read_text() == "mine"

@@ -135,3 +135,22 @@ def test_pure_noise_raises_about_one_alarm_in_twenty(splits):
 
     alarms = [any(f.fails for f in compare_scores(cells(), cells(), 0)) for _ in range(1500)]
     assert np.mean(alarms) == pytest.approx(0.05, abs=0.017)
+
+
+def test_a_collapse_in_one_seed_does_not_hide_in_its_own_spread():
+    fixed = {
+        "protocol": {},
+        "splits": ["a"] * 3,
+        "trained": True,
+        "epoch_seconds": 1,
+        "machine": "",
+    }
+    before, now = (
+        {"c": Measured(metrics={"m": [0.13, 0.131, last]}, **fixed)} for last in (0.129, 0.01)
+    )
+    (finding,) = compare_scores(before, now, 0.02)
+    assert finding.p > 0.05 and finding.status == "regression"
+
+
+def test_a_plug_in_is_always_trained_again(cli):
+    assert cli(CHECK).err.count(" done: ") == 3

@@ -29,12 +29,24 @@ def test_a_file_runs_beside_the_built_in_samplers_until_it_is_edited(mine, train
     assert len(cli("report --json --sampler mine.py:SemiHard").lines) == 1 + 2
 
 
-def test_editing_a_helper_beside_it_invalidates_its_runs_too(mine, train):
+def test_two_plug_ins_each_get_their_own_helper(mine, train):
+    for version, pool in (("v1", 1), ("v2", 8)):
+        Path(version).mkdir()
+        Path(version, "util.py").write_text(f"POOL = {pool}")
+        text = mine.read_text().replace("import torch", "import torch, util")
+        Path(version, "s.py").write_text(text.replace("Count = 8", "Count = util.POOL"))
+    records = train("--sampler v1/s.py:SemiHard,v2/s.py:SemiHard --json").lines
+    assert [record["config"]["sampler"]["settings"]["pool"] for record in records] == [1, 8]
+
+
+@pytest.mark.parametrize("folder", [".", "elsewhere"])
+def test_editing_a_helper_invalidates_its_runs_too(folder, mine, train, monkeypatch):
     mine.write_text(mine.read_text().replace("import torch", "import torch, my_helper"))
     ids = set()
-    for text in ("x = 1", "x = 2"):
-        Path("my_helper.py").write_text(text)
-        plugins._from_file.cache_clear()  # as a new command would start
+    Path(folder).mkdir(exist_ok=True)
+    monkeypatch.syspath_prepend(Path("elsewhere").absolute())
+    for text in ("x = 1", "x = 22"):
+        Path(folder, "my_helper.py").write_text(text)
         ids.add(train("--sampler rans --set rans.base=mine.py:SemiHard --json").one["id"])
     assert len(ids) == 2
 

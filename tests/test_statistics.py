@@ -118,6 +118,8 @@ def test_recommendations(row, store):
         poor, cheap, best
     )
     assert "take best, which is ahead" in advice(poor, best)
+    smoke = advice(poor, best, row("smoke", [0.01], 0.1))
+    assert "take best," in smoke and "Too few runs to judge: smoke" in smoke
     assert "single runs prove nothing" in advice(row("a", [0.9]), row("b", [0.1]))
     assert "None of them scores above ease" in advice(
         poor, best, Row("ease", "", row("e", [0.6]).records)

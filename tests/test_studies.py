@@ -169,7 +169,14 @@ def test_a_link_study_swaps_negatives_and_tracks_the_gap(cli):
         ({"claims": [{"text": "", "better": "DNS", "dataset": "cora"}]}, ["cora"]),
         ({"metric": "recall@50"}, ["recall@50"]),
         ({"negatives": ["heart"]}, ["link prediction"]),
-        ({"seeds": 0}, ["seeds"]),
+        ({"negatives": ["hart"]}, ["hart"]),
+        ({"samplers": [{"name": "uniform", "sweep": {"data.skew": [0, 2]}}]}, ["data.skew"]),
+        (
+            {"samplers": [{"name": "debiased", "set": {"loss.temperature": 2}}]},
+            ["loss.temperature"],
+        ),
+        ({"datasets": [{"name": "simulated", "ratios": 0.8}]}, ["three shares"]),
+        *(({"seeds": seeds}, ["seeds"]) for seeds in (0, [], [-1], [0, 0])),
     ],
 )
 def test_a_bad_study_is_refused_before_it_runs(changes, words, cli):
@@ -251,8 +258,36 @@ def test_tuning_leaves_what_the_user_fixed(tune):
 
 def test_a_studys_winners_are_its_tuned_preset(cli):
     write_study()
-    winners = cli("tune --study s.yaml --trials 4 --out s.tuned.yaml --json").lines
+    winners = cli("tune --study s.yaml --trials 4 --json").lines
     outcome = cli("reproduce s.yaml --json")
     assert "2 of 2 cells have tuned settings." in outcome.err
     assert [row["settings"] for row in outcome.lines[1:]] == [winner["set"] for winner in winners]
     assert cli("reproduce s.yaml --preset paper --json").lines[1]["settings"]["lr"] == 1e-4
+
+
+def test_each_labelled_cell_keeps_its_own_winner_from_any_folder(cli, monkeypatch):
+    models = [
+        "mf",
+        {"name": "mf", "label": "small", "set": {"dim": 4}},
+        {"name": "ease", "set": {"l2": 7}},
+    ]
+    write_study("mine/s.yaml", models=models, samplers=["own.py:SemiHard"], seeds=1)
+    shutil.copy(EXAMPLE, "mine/own.py")
+    assert cli("tune --study mine/s.yaml --trials 1").code == 0
+    monkeypatch.chdir("mine")
+    outcome = cli("reproduce s.yaml --json")
+    assert "2 of 2 cells have tuned" in outcome.err
+    _, plain, small, ease = (row["settings"] for row in outcome.lines)
+    assert (plain["model.dim"], small["model.dim"], ease["model.l2"]) == (64, 4, 7)
+
+
+def test_tune_neither_ignores_options_nor_rewrites_a_users_file(cli):
+    Path("mine.yaml").write_text("# keep this\nlr: 0.1\n")
+    assert cli("tune --out mine.yaml").refused("mine.yaml")
+    assert cli("tune --split temporal --study", write_study()).refused("its own data options")
+
+
+def test_a_users_file_takes_the_task_of_the_study(cli):
+    np.savetxt("edges.txt", small_split("link").arrays["train"], "%d")
+    write_study(datasets=["cora"], models=["gcn"], set={"epochs": 1}, seeds=1)
+    assert all(row["mean"] for row in cli("reproduce s.yaml --dataset edges.txt --json").lines)

@@ -110,11 +110,17 @@ def test_every_dropped_row_is_counted(split_of):
         (CLEAN + "u1,i1,5,soon\n", "--split temporal", ["line 98", "'soon'"]),
         (table([("a", "b", "1", "01/02/2024")]), "--split temporal", ["line 2", "01/02/2024"]),
         (table([r[:2] for r in ROWS], HEADER[:2]), "--split temporal", ["timestamps"]),
+        (table(header=("account", "product_id", "source", "t")), "", ["--columns"]),
+        (
+            table([*ROWS, ("u1", "i1", "0", "1")], ("who", "what", "clicked", "t")),
+            "--columns 1,2",
+            ["--min-rating"],
+        ),
         (CLEAN, "--columns person,thing", ["person, thing"]),
         (CLEAN, "--columns 1,9", ["4 columns"]),
         (CLEAN, "--split published", ["no published split"]),
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_a_bad_file_gets_one_message_that_names_the_cause(text, options, words, split_of):
     assert split_of(text, options).refused(*words)

@@ -45,24 +45,22 @@ class Grid:
     force: o.Force = False
     runs: o.Runs = o.DEFAULT_RUNS
 
+    def data(self) -> dict[str, Any]:
+        from negbench.data.request import DataRequest
+
+        return {
+            name: getattr(self, name)
+            for name in DataRequest.model_fields.keys() - {"dataset", "settings"}
+        }
+
     def study(self) -> "Study":
         from negbench.studies.grid import grid_study
 
         if self.seed is not None and self.seeds is not None:
             raise InputError("Give --seed or --seeds, not both.")
-        data = (
-            "task",
-            "format",
-            "columns",
-            "features",
-            "min_rating",
-            "split",
-            "ratios",
-            "split_seed",
-        )
         return grid_study(
             o.datasets(self.dataset),
-            {name: getattr(self, name) for name in data},
+            self.data(),
             o.names(self.models),
             o.names(self.samplers),
             o.names(self.losses),

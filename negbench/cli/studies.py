@@ -61,14 +61,13 @@ def reproduce(
     chosen = steps.narrowed(whole, o.names(dataset), added, seeds or int(quick), int(quick))
     execution = Execution(RunStore(runs), device, threads, jobs, ray, force)
     options = steps.study_options(file, preset, execution, quick, fetch=not dry_run)
-    published = steps.read_published(file)
     words = ["negbench", "reproduce", study, "--preset", preset, *["--quick"] * quick]
     for flag, values in (("--dataset", [dataset]), ("--seeds", [seeds]), ("--add-sampler", added)):
         words += [word for value in values if value for word in (flag, str(value))]
     command, failed = shlex.join(words), False
 
     if chosen.kind == "statistics":
-        rows = publish.statistics_rows(chosen, options, published)
+        rows = publish.statistics_rows(chosen, options, steps.read_published(file))
         page = publish.statistics_page(chosen, rows, [publish.provenance(command)])
         measured = any(row["measured"] for row in rows)
     else:
@@ -79,12 +78,12 @@ def reproduce(
         overview = steps.plan_table(cells, execution)
         show(Page("", [overview]), stderr=as_json or not dry_run)
         if dry_run:
+            for line in overview.rows if as_json else ():
+                print(json.dumps(dict(zip(map(str.lower, overview.header), line, strict=True))))
             return
-        records = steps.run_cells(cells, execution)
-        statuses = {record.status for own in records for record in own}
+        sections = steps.measure(chosen, file, cells, execution)
+        statuses = {r.status for section in sections for row in section.rows for r in row.records}
         failed, measured = "failed" in statuses, "done" in statuses
-        sections = steps.sections_of(chosen, cells, records, execution)
-        steps.add_published(sections, published)
         preface = [publish.provenance(command, sections), settings]
         page = publish.study_page(chosen, sections, execution.store, preface, quick)
         rows = measured_rows(sections, publish.NO_RESULT if quick else None)
@@ -139,8 +138,13 @@ def check(
     file = find_study(study)
     # Also before --update, so that it never overwrites a file of another kind.
     before = gate.Baseline.read(baseline) if baseline.exists() or not update else None
-    execution = Execution(RunStore(runs), device, threads, jobs, ray, force)
-    cells = plan(read_study(file), study_options(file, preset, execution))
+    checked = read_study(file)
+    if checked.negatives:
+        raise InputError(
+            "check compares scores against the split's own negatives: remove 'negatives'."
+        )
+    execution = Execution(RunStore(runs), device, threads, jobs, ray, force, force_plug_ins=True)
+    cells = plan(checked, study_options(file, preset, execution))
     gate.refuse_unfit(cells, None if update else before)
     rows = {
         cell.name: Row(cell.model, cell.row, records, cell.point, cell.missing)

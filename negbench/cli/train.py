@@ -82,39 +82,37 @@ def tune(
     study: Annotated[
         str | None, Option(help="Tune each row of this study instead of a grid.")
     ] = None,
-    out: Annotated[Path, Option(help="Add the winners to this file, for --config.")] = Path(
-        "tuned.yaml"
-    ),
+    out: Annotated[
+        Path | None, Option(help="Add the winners here. Default: tuned.yaml, or beside your study.")
+    ] = None,
     as_json: o.Json = False,
 ) -> None:
     """Search every sampler's settings with the same budget, on validation only."""
     from negbench.reporting.page import Page
     from negbench.reporting.terminal import show
     from negbench.studies import tuning
-    from negbench.studies.reproduce import narrowed
-    from negbench.studies.study import find_study, read_study
+    from negbench.studies.reproduce import narrowed, winners_file
+    from negbench.studies.study import built_in_studies, find_study, read_study
     from negbench.studies.winners import StoredSettings
 
-    if study and (grid.models or grid.samplers or grid.losses):
-        raise InputError("A study names its own models, samplers and losses.")
-    if out.exists():
-        StoredSettings.read(out)  # a file of another kind is refused now, and not after hours
-    chosen = (
-        grid.study()
-        if not study
-        else narrowed(
-            read_study(find_study(study)),
-            o.names(grid.dataset),
-            seeds=grid.seeds or 1,
-            splits=grid.splits,
-        )
-    )
+    if study:
+        if grid.models or grid.samplers or grid.losses or grid.seed or any(grid.data().values()):
+            raise InputError(
+                "A study has its own data options, models, samplers, losses and seeds."
+            )
+        file = find_study(study)
+        chosen = narrowed(read_study(file), o.names(grid.dataset), (), grid.seeds or 1, grid.splits)
+        out = out or (None if file in built_in_studies().values() else winners_file(file))
+    else:
+        chosen = grid.study()
+    out = out or Path("tuned.yaml")
+    StoredSettings.to_extend(out)  # a file of another kind is refused now, and not after hours
     cells, execution = grid.planned(chosen, missing_data_is_fatal=not study)
     searches = tuning.tune(cells, trials, execution)
-    winners = [search.winner(by_row=bool(study)) for search in searches]
+    winners = [search.winner(by_cell=bool(study)) for search in searches]
     found = [winner for winner in winners if winner]
-    (StoredSettings.read(out) if out.exists() else StoredSettings()).write_with(out, found)
-    note(f"Wrote {out}. Use it with: negbench train --config {out}")
+    StoredSettings.to_extend(out).write_with(out, found)
+    note(f"Wrote the winners to {out}")
     if as_json:
         print("\n".join(winner.model_dump_json() for winner in found))
     else:

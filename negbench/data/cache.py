@@ -1,5 +1,6 @@
 """The verified copies of built-in datasets, kept under `NEGBENCH_HOME`."""
 
+import filecmp
 import json
 import os
 import shutil
@@ -15,7 +16,7 @@ from negbench.data.download import MAX_BYTES, download, matches
 from negbench.data.manifests import Download, Layout, Manifest, manifests
 from negbench.data.readers import READERS
 from negbench.errors import InputError, MissingDataError
-from negbench.files import digest_files, home, read_document, staged_folder
+from negbench.files import digest_files, home, read_document, staged_folder, write_atomically
 from negbench.progress import note
 
 COPY_FORMAT = 1
@@ -42,7 +43,7 @@ def folder_of(manifest: Manifest) -> Path:
 def is_at_hand(name: str) -> bool:
     """Whether using this dataset needs no download."""
     manifest = manifests().get(name.lower())
-    return not manifest or not manifest.downloads or folder_of(manifest).exists()
+    return not manifest or not manifest.downloads or (folder_of(manifest) / "source.json").exists()
 
 
 def obtain(manifest: Manifest, source: Path | None = None) -> Copy:
@@ -61,8 +62,18 @@ def obtain(manifest: Manifest, source: Path | None = None) -> Copy:
                 "files": list(copy.layout.files),
                 "digest": digest_files(copy.paths),
             }
-            (stage / "source.json").write_text(json.dumps(receipt, indent=1))
+            _refuse_to_overwrite(copy, folder)
+        write_atomically(folder / "source.json", json.dumps(receipt, indent=1))
         return Copy(folder, copy.layout, copy.origin)
+
+
+def _refuse_to_overwrite(copy: Copy, folder: Path) -> None:
+    """Without a receipt the folder is the user's, as when NEGBENCH_HOME is their project."""
+    for name in copy.layout.files if not (folder / "source.json").exists() else ():
+        if (folder / name).exists() and not filecmp.cmp(
+            folder / name, copy.folder / name, shallow=False
+        ):
+            raise InputError(f"{folder / name} is not negbench's. Move it, or set NEGBENCH_HOME.")
 
 
 def _stored(manifest: Manifest) -> Copy | None:

@@ -16,6 +16,7 @@ USUAL_NAMES = {
     "rating": "rating label stars clicked click",
     "time": "timestamp time datetime date ts createdat eventtime",
 }
+_ENDS_OF_AN_EDGE = ("source", "src", "from", "target", "dst", "destination", "to")
 ADJACENCY_HINT = "For lines of 'user item item ...', pass --format adjacency."
 _EXAMPLE = "--columns user=NAME,item=NAME (names from the header, or numbers from 1)"
 
@@ -107,7 +108,13 @@ def _match(header: list[str], wanted: dict[str, str]) -> dict[str, int] | None:
             found[role] = exact.index(wanted[role].lower())
         else:
             return None
-    return found if "user" in found and "item" in found else None
+    if "user" not in found or "item" not in found:
+        return None
+    # Beside a product, `source` is where a visit came from; beside a user, `target` is a label.
+    ends = {
+        plain[found[role]] in _ENDS_OF_AN_EDGE for role in ("user", "item") if role not in wanted
+    }
+    return found if len(ends) < 2 else None
 
 
 def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -> Shape:
@@ -134,7 +141,10 @@ def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -
         words.append(not _has_digit(top) and top not in below)
         titles.append(words[-1] and all(map(_has_digit, filter(None, below))))
     if wanted and any(titles):
-        return Shape(separator, first + 1, width, columns, rows[first])
+        named = {role: rows[first][position] for role, position in columns.items()}
+        return Shape(
+            separator, first + 1, width, (_match(rows[first], named) or {}) | columns, rows[first]
+        )
     # Two words that never come again may be a header as well as ids.
     if not wanted and (any(titles) or (all(words) and not _recur(rows, first))):
         raise InputError(

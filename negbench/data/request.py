@@ -30,7 +30,11 @@ class DataRequest(Settings):
         if ratios is None:
             return None
         shares = ratios.split(",") if isinstance(ratios, str) else ratios
-        if len(shares) != 3 or abs(sum(map(float, shares)) - 1) > 1e-6:
+        if (
+            not isinstance(shares, list | tuple)
+            or len(shares) != 3
+            or abs(sum(map(float, shares)) - 1) > 1e-6
+        ):
             raise ValueError("give three shares that add up to 1, such as 0.8,0.1,0.1")
         return shares
 

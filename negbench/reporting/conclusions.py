@@ -147,28 +147,43 @@ def recommendations(section: Section, store: RunStore) -> Iterator[str]:
         measured = [row for row in rows if row.values(metric)]
         if len(measured) < 2:
             continue
-        leader, *others = sorted(measured, key=lambda row: -_mean(row, metric))
-        advice = _advice(leader, others, metric, store)
+        measured.sort(key=lambda row: -_mean(row, metric))
+        leader, advice = measured[0], _advice(measured, metric, store)
         if ahead := [row for row in references if _mean(row, metric) >= _mean(leader, metric)]:
             advice += f" None of them scores above {_names(ahead)}, which needs no negatives."
         yield f"Recommendation for {model} on {section.name}, by {metric}: {advice}"
 
 
-def _advice(leader: Row, others: list[Row], metric: str, store: RunStore) -> str:
-    differences = [compare(leader, row, metric, store) for row in others]
-    if not any(difference and difference.noise for difference in differences):
-        return f"{leader.label} scored highest, but single runs prove nothing. Use --seeds 3."
+def _advice(rows: list[Row], metric: str, store: RunStore) -> str:
+    """`rows` come best first. One with a single run can neither win nor tie."""
+    repeated = [row for row in rows if len(row.records) > 1]
+    if len(repeated) < 2:
+        return f"{rows[0].label} scored highest, but single runs prove nothing. Use --seeds 3."
+    leader, *others = repeated
+    compared = [
+        (row, d) for row in others if (d := compare(leader, row, metric, store)) and d.noise
+    ]
     # The leader was picked by looking, so every pair of rows counts as a test.
-    pairs = len(others) * (len(others) + 1) // 2
-    adjusted = holm([difference.p if difference else 1.0 for difference in differences], pairs)
-    tied = [leader, *(row for row, p in zip(others, adjusted, strict=True) if p >= LEVEL)]
+    adjusted = holm([d.p for _, d in compared], len(repeated) * len(others) // 2)
+    tied = [
+        leader,
+        *(row for (row, d), p in zip(compared, adjusted, strict=True) if _outcome(d, p) < 1),
+    ]
+    judged = {id(leader), *(id(row) for row, _ in compared)}
+    rest = [row for row in rows if id(row) not in judged]
+    caveat = f" Too few runs to judge: {_names(rest)}." if rest else ""
+
+    if not compared:
+        return f"{leader.label} scored highest, but shares too few splits with the others to tell."
     if len(tied) == 1:
-        return f"take {leader.label}, which is ahead of all the others."
+        return f"take {leader.label}, which is ahead of the others.{caveat}"
     verdict = f"{_names(tied)} cannot be told apart; take the cheapest"
     if len({record.machine for row in tied for record in row.records}) > 1:
-        return f"{verdict}. They ran on different hardware, so these times do not say which."
+        return (
+            f"{verdict}. They ran on different hardware, so their times do not say which.{caveat}"
+        )
     cheapest = min(tied, key=lambda row: _mean(row, "seconds"))
-    return f"{verdict}, {cheapest.label} ({_mean(cheapest, 'seconds'):.1f} s)."
+    return f"{verdict}, {cheapest.label} ({_mean(cheapest, 'seconds'):.1f} s).{caveat}"
 
 
 def _mean(row: Row, metric: str) -> float:

@@ -90,7 +90,9 @@ class Section:
         records = [row.records[0] for row in self.rows if row.records]
         names = dict.fromkeys(name for record in records for name in record.metrics["test"])
         monitored = (r.config.training.monitor for r in records if r.config.training)
-        first = self.chosen_metric or next((m for m in monitored if m in names), None)
+        tested = [record.metrics["test"] for record in records if record.metrics["test"]]
+        common = (name for name in monitored if tested and all(name in each for each in tested))
+        first = self.chosen_metric or next(common, None)
         return list(dict.fromkeys([first, *names] if first else names))
 
     def by_model(self) -> dict[str, list[Row]]:

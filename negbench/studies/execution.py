@@ -3,13 +3,15 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
 from negbench.errors import InputError
 from negbench.progress import note
+from negbench.runs.identity import named_by
 from negbench.runs.record import Record
+from negbench.runs.registry import SAMPLERS
 from negbench.runs.store import RunStore
 from negbench.studies.workers import in_process, in_processes
 from negbench.training.hardware import choose_device
@@ -26,6 +28,7 @@ class Execution:
     jobs: int = 1
     ray: str | None = None
     force: bool = False
+    force_plug_ins: bool = False  # whose libraries can change without their fingerprint
 
     def __post_init__(self) -> None:
         if self.ray and self.jobs > 1:
@@ -38,17 +41,25 @@ class Execution:
             return device_kind(self.ray, self.device)
         return choose_device(self.device, None).type
 
+    def _forced(self, job: Job) -> bool:
+        plugged = any(map(SAMPLERS.plug_in_code, named_by(job.config)))
+        return self.force or (self.force_plug_ins and plugged)
+
     def stored(self, job: Job) -> Record | None:
         """The job's record, if that takes no work."""
         if job.obstacle:
             return job.record(status="skipped", reason=job.obstacle)
-        return None if self.force else self.store.folder(job.id).finished()
+        return None if self._forced(job) else self.store.folder(job.id).finished()
 
     def run(self, jobs: Sequence[Job]) -> Iterator[Record]:
         """A record for each job, in their order."""
         distinct = {job.id: job for job in jobs}
         records = {job.id: record for job in distinct.values() if (record := self.stored(job))}
-        pending = [job for job in distinct.values() if job.id not in records]
+        pending = [
+            replace(job, force=self._forced(job))
+            for job in distinct.values()
+            if job.id not in records
+        ]
         finishing = _reporting(self._execute(pending), len(pending))
         for job in jobs:
             while job.id not in records:
@@ -66,9 +77,9 @@ class Execution:
             threads = self.threads or max(
                 1, min(torch.get_num_threads(), (os.cpu_count() or 1) // self.jobs)
             )
-            yield from in_processes(jobs, self.store, self.force, threads, self.jobs)
+            yield from in_processes(jobs, self.store, threads, self.jobs)
         else:
-            yield from in_process(jobs, self.store, self.force, self.threads)
+            yield from in_process(jobs, self.store, self.threads)
 
 
 def _reporting(records: Iterator[Record], total: int) -> Iterator[Record]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean, variance
+from statistics import fmean, stdev, variance
 from typing import Any, Literal
 from xml.etree import ElementTree
 
@@ -20,6 +20,8 @@ from negbench.reporting.summary import Row
 from negbench.studies.plan import Cell
 
 BASELINE_FORMAT = 1
+_COLLAPSE_SPREADS, _COLLAPSE_SHARE = 15, 0.25
+Status = Literal["ok", "regression", "failed", "missing", "not compared"]
 
 
 class Measured(BaseModel):
@@ -73,7 +75,7 @@ class Baseline(BaseModel):
 class Finding:
     cell: str
     metric: str
-    status: Literal["ok", "regression", "failed", "missing", "not compared"]
+    status: Status
     detail: str = ""
     baseline: float | None = None
     now: float | None = None
@@ -118,6 +120,19 @@ def chance_of_drop(before: Measured, now: Measured, metric: str) -> float:
     return noise.chance_above(fmean(old) - fmean(new))
 
 
+def collapsed(before: Measured, now: Measured, metric: str, tolerance: float) -> bool:
+    """Whether one run fell far out of the baseline's range.
+
+    A fault that strikes only some seeds widens the very spread that the t test goes by.
+    """
+    spread = stdev(before.metrics[metric]) if before.trained else 0
+    for split, value in zip(now.splits, now.metrics[metric], strict=True):
+        usual = _on_split(before, metric, split)
+        if usual - value > max(_COLLAPSE_SPREADS * spread, max(_COLLAPSE_SHARE, tolerance) * usual):
+            return True
+    return False
+
+
 def _on_split(measured: Measured, metric: str, split: str) -> float:
     return fmean(
         v for s, v in zip(measured.splits, measured.metrics[metric], strict=True) if s == split
@@ -140,7 +155,9 @@ def compare_scores(
     for (name, metric), p in zip(tests, adjusted, strict=True):
         old, new = (fmean(side[name].metrics[metric]) for side in (baseline, now))
         dropped = p < LEVEL and old - new > tolerance * old + 1e-12
-        findings.append(Finding(name, metric, "regression" if dropped else "ok", "", old, new, p))
+        fell = not dropped and collapsed(baseline[name], now[name], metric, tolerance)
+        status: Status = "regression" if dropped or fell else "ok"
+        findings.append(Finding(name, metric, status, "a run collapsed" * fell, old, new, p))
     return findings
 
 

@@ -20,18 +20,19 @@ def grid_study(
     """An empty list of names means the task's default."""
     chosen: Sequence[str | None] = _distinct(LOSSES, losses) or (None,)
     names = _distinct(SAMPLERS, samplers) or ([""] if losses else [])
-    return Study(
-        datasets=[DatasetEntry(name=name, **data) for name in dict.fromkeys(datasets)],
-        models=[Entry(name=name) for name in _distinct(MODELS, models)],
-        samplers=[
+    fields = {
+        "datasets": [DatasetEntry(name=name, **data) for name in dict.fromkeys(datasets)],
+        "models": [Entry(name=name) for name in _distinct(MODELS, models)],
+        "samplers": [
             SamplerEntry(
                 name=name, loss=loss, label=f"{name} {loss}".strip() if len(chosen) > 1 else None
             )
             for name, loss in product(names, chosen)
         ],
-        seeds=seeds if isinstance(seeds, int) else list(seeds),
-        splits=splits,
-    )
+        "seeds": seeds if isinstance(seeds, int) else list(seeds),
+        "splits": splits,
+    }
+    return Study.parse("grid", fields)
 
 
 def _distinct(registry: Registry, names: Sequence[str]) -> list[str]:

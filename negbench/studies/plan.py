@@ -91,7 +91,14 @@ def plan(study: Study, options: Options) -> list[Cell]:
         raise InputError(f"{repeated[0]} comes twice. Name it once, or give each entry a label.")
     if sum(len(cell.splits) * len(cell.seeds) for cell in cells) > MAX_JOBS:
         raise InputError(f"This is over the limit of {MAX_JOBS:,} runs for one command.")
-    _refuse_unused(options.typed, [job for cell in cells for job in cell.jobs()])
+    _refuse_unused(
+        options.typed, [job for cell in cells for job in cell.jobs()[:1]], "this command"
+    )
+    for entry in [*models, *samplers]:
+        label = entry.label or entry.name
+        jobs = [job for cell in cells if label in (cell.model, cell.row) for job in cell.jobs()[:1]]
+        if jobs:
+            _refuse_unused(_own(entry, entry.set | getattr(entry, "sweep", {})), jobs, label)
     return cells
 
 
@@ -101,12 +108,16 @@ def _canonical(entry: Any, name: str) -> Any:
 
 def _own(entry: Entry, settings: Overrides) -> dict[str, Any]:
     """In an entry's own settings, `pool` is short for `dns.pool`."""
-    scope = "data" if isinstance(entry, DatasetEntry) else entry.name
-    short = (
-        key for key in normalised(settings) if "." not in key and key not in Training.model_fields
-    )
-    renamed = {key: f"{scope}.{key}" for key in short}
-    return normalised({renamed.get(key, key): v for key, v in normalised(settings).items()})
+    scoped_keys = {}
+    for key, value in normalised(settings).items():
+        if isinstance(entry, DatasetEntry):
+            key = key if "." in key or key in Training.model_fields else f"data.{key}"
+        elif key.startswith("data."):
+            raise InputError(f"{key} belongs with a dataset, and not with {entry.name}.")
+        elif "." not in key:
+            key = f"{entry.name}.{key}"
+        scoped_keys[key] = value
+    return normalised(scoped_keys)
 
 
 def splits_of(
@@ -171,7 +182,7 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
 def _with_winner(cell: Cell) -> Cell:
     info, (model, sampler, loss) = cell.splits[0][0], cell.methods
     key = info.dataset, model, sampler, loss_name(sampler, loss, info.task)
-    winner = cell.options.stored.winner(*key, row=cell.label)
+    winner = cell.options.stored.winner(*key, cell=cell.name)
     return replace(cell, tuned=winner.set) if winner else cell
 
 
@@ -188,7 +199,7 @@ def _refuse_unknown_groups(study: Study, options: Options) -> None:
             raise unknown("training setting", key, Training.model_fields)
 
 
-def _refuse_unused(typed: Overrides, jobs: Sequence[Job]) -> None:
+def _refuse_unused(typed: Overrides, jobs: Sequence[Job], owner: str) -> None:
     """A setting that nothing reads would pass for one that had no effect."""
     used = {"", "data", "model"}
     for config in (job.config for job in jobs):
@@ -197,4 +208,4 @@ def _refuse_unused(typed: Overrides, jobs: Sequence[Job]) -> None:
         used |= {"loss"} if config.loss and config.loss.name in LOSSES.entries else set()
     for key in typed:
         if not any(scoped({key: None}, scope) for scope in used):
-            raise InputError(f"No run of this command uses {key}.")
+            raise InputError(f"No run of {owner} uses {key}.")

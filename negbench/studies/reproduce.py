@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 
+from negbench.data.manifests import manifests
 from negbench.errors import InputError, unknown
 from negbench.progress import note
 from negbench.reporting.page import Table
@@ -17,19 +18,23 @@ from negbench.studies.execution import Execution
 from negbench.studies.plan import Cell, Options
 from negbench.studies.study import DatasetEntry, SamplerEntry, Study, built_in_studies
 from negbench.studies.winners import StoredSettings
+from negbench.tasks.link_negatives import KINDS
 from negbench.training.rescore import rescore
+
+
+def winners_file(study_file: Path) -> Path:
+    """Where the preset `tuned` looks."""
+    prefix = "" if study_file.name == "study.yaml" else f"{study_file.stem}."
+    return study_file.with_name(f"{prefix}tuned.yaml")
 
 
 def study_options(
     file: Path, preset: str, execution: Execution, quick: bool = False, fetch: bool = True
 ) -> Options:
-    """`tuned` takes the winners stored beside the study: tuned.yaml, or NAME.tuned.yaml."""
-    winners = file.with_name(
-        "tuned.yaml" if file.name == "study.yaml" else f"{file.stem}.tuned.yaml"
-    )
-    stored = (
-        StoredSettings.read(winners) if preset == "tuned" and winners.exists() else StoredSettings()
-    )
+    if preset not in ("tuned", "paper"):
+        raise unknown("preset", preset, ["tuned", "paper"])
+    tuned = preset == "tuned" and winners_file(file).exists()
+    stored = StoredSettings.read(winners_file(file)) if tuned else StoredSettings()
     return Options(
         execution.device_kind(),
         "paper" if preset == "paper" else None,
@@ -61,7 +66,7 @@ def narrowed(
         for entry in [
             e for e in study.datasets if name.lower() in (e.name.lower(), str(e.label).lower())
         ]
-        or [DatasetEntry(name=name)]
+        or [_newcomer(study, name)]
     ]
     repeats = {key: count for key, count in (("seeds", seeds), ("splits", splits)) if count}
     return study.model_copy(
@@ -72,8 +77,19 @@ def narrowed(
     )
 
 
+def _newcomer(study: Study, name: str) -> DatasetEntry:
+    """A user's file is read for the study's task, and split as often as its first dataset."""
+    first = study.datasets[0]
+    manifest = manifests().get(first.name.lower())
+    task = manifest.task if manifest else (first.model_extra or {}).get("task")
+    own = {} if name.lower() in manifests() else {"task": task, "splits": first.splits}
+    return DatasetEntry.model_validate({"name": name} | own)
+
+
 def check_names(study: Study, cells: Sequence[Cell]) -> None:
     """Refuses a claim or a metric that the finished runs could not answer."""
+    for kind in set(study.negatives) - set(KINDS):
+        raise unknown("kind of negatives", kind, KINDS)
     labels = {cell.label for cell in cells} | {"most-popular", "common-neighbours"}
     names = [entry.label or entry.name for entry in study.datasets]
     datasets = [f"{n} against {kind}" for n in names for kind in study.negatives] or names
@@ -124,7 +140,15 @@ def run_cells(cells: Sequence[Cell], execution: Execution) -> list[list[Record]]
     return [[records[job.id] for job in own] for own in jobs]
 
 
-def sections_of(
+def measure(study: Study, file: Path, cells: Sequence[Cell], execution: Execution) -> list[Section]:
+    """Runs the cells, and sets the published figures beside theirs."""
+    published = read_published(file)
+    sections = _sections(study, cells, run_cells(cells, execution), execution)
+    _add_published(sections, published)
+    return sections
+
+
+def _sections(
     study: Study, cells: Sequence[Cell], records: Sequence[list[Record]], execution: Execution
 ) -> list[Section]:
     sections = []
@@ -169,7 +193,7 @@ def read_published(study_file: Path) -> list[dict[str, str]]:
     return rows
 
 
-def add_published(sections: Sequence[Section], published: Sequence[dict[str, str]]) -> None:
+def _add_published(sections: Sequence[Section], published: Sequence[dict[str, str]]) -> None:
     """A published row that the study does not run is added, to keep the paper's table whole."""
     for section in sections:
         scale = scale_of(next(iter(section.metrics), ""))

@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
 from negbench.errors import InputError, unknown
 from negbench.files import shipped
@@ -59,7 +59,9 @@ class Study(Settings):
     datasets: Annotated[list[DatasetEntry], Field(min_length=1)]
     models: list[Entry]  # none: the task's default
     samplers: list[SamplerEntry]
-    seeds: Repeats | list[int] = 1  # their number, or the seeds themselves
+    seeds: Repeats | Annotated[list[NonNegativeInt], Field(min_length=1)] = (
+        1  # their number, or the seeds themselves
+    )
     splits: Repeats = 1
     set: dict[str, Any] = {}
     metric: str | None = None  # of the table: a metric, "seconds" or "epoch-seconds"
@@ -68,19 +70,31 @@ class Study(Settings):
     figures: list[Figure] = list(USUAL_FIGURES)
     kind: Literal["runs", "statistics"] = "runs"  # statistics: only the datasets' counts
 
+    @field_validator("seeds")
+    @classmethod
+    def _each_seed_once(cls, seeds: int | list[int]) -> int | list[int]:
+        if isinstance(seeds, list) and len(dict.fromkeys(seeds)) < len(seeds):
+            raise ValueError("a seed comes twice")
+        return seeds
+
     def located(self, folder: Path) -> Self:
         """Finds the files that a study names beside it, so that it runs from any folder."""
 
+        def is_path(name: str) -> bool:
+            return "." in name or "/" in name
+
         def beside(name: str) -> str:
             file = name.rpartition(":")[0] if is_file_name(name) else name
-            local = "." in file or "/" in file
-            return str(folder / name) if local and (folder / file).exists() else name
+            return str(folder / name) if is_path(file) and (folder / file).exists() else name
 
         def moved(entry: Any) -> Any:
             name = beside(entry.name)
-            if name == entry.name:
-                return entry
-            return entry.model_copy(update={"name": name, "label": entry.label or entry.name})
+            return entry.model_copy(
+                update={
+                    "name": name,
+                    "label": entry.label or (entry.name if is_path(entry.name) else None),
+                }
+            )
 
         datasets = [moved(entry) for entry in self.datasets]
         for index, entry in enumerate(datasets):

@@ -76,7 +76,7 @@ class Search:
     def best(self) -> tuple[float, Job]:
         return max(self.scores.values(), key=lambda trial: trial[0])
 
-    def winner(self, by_row: bool) -> Winner | None:
+    def winner(self, by_cell: bool) -> Winner | None:
         score, job = self.best
         if score == _FAILED:
             return None
@@ -86,7 +86,7 @@ class Search:
             model=self.cell.methods[0],
             sampler=self.cell.methods[1],
             loss=job.config.loss.name,
-            row=self.cell.label if by_row else None,
+            cell=self.cell.name if by_cell else None,
             trials=len(self.scores),
             valid={_monitor(job): score},
             set=job.config.flat(),

@@ -19,14 +19,19 @@ class Winner(Settings):
     model: str
     sampler: str
     loss: str
-    row: str | None = None  # its label, if it was tuned as a row of a study
+    cell: str | None = None  # its name, if it was tuned as a cell of a study
     trials: int
     valid: dict[str, float]
     set: dict[str, Any]
 
     @property
     def key(self) -> tuple[str | None, ...]:
-        return self.dataset, self.model, self.sampler, self.loss, self.row
+        # A cell's name stays the same from any folder, which the paths of its files do not.
+        return (
+            (self.cell, self.loss)
+            if self.cell
+            else (self.dataset, self.model, self.sampler, self.loss)
+        )
 
 
 @dataclass(frozen=True)
@@ -44,16 +49,25 @@ class StoredSettings:
             raise InputError(f"{path}: winners must be a list, as 'negbench tune' writes it.")
         return cls(flattened(path, document), [Winner.parse(str(path), entry) for entry in listed])
 
-    def winner(self, *key: str, row: str) -> Winner | None:
-        """The one tuned for this row, or else the one tuned for its sampler."""
+    @classmethod
+    def to_extend(cls, path: Path) -> "StoredSettings":
+        """What `path` holds, if it is a file that `tune` may rewrite."""
+        if not path.exists():
+            return cls()
+        if "winners" not in read_yaml(path):
+            raise InputError(f"{path} was not written by 'negbench tune'. Choose another --out.")
+        return cls.read(path)
+
+    def winner(self, dataset: str, model: str, sampler: str, loss: str, cell: str) -> Winner | None:
+        """The one tuned for this cell, or else the one tuned for its methods."""
         by_key = {winner.key: winner for winner in self.winners}
-        return by_key.get((*key, row)) or by_key.get((*key, None))
+        return by_key.get((cell, loss)) or by_key.get((dataset, model, sampler, loss))
 
     def write_with(self, path: Path, new: list[Winner]) -> None:
         """Keeps what the file holds for other runs."""
         merged = {winner.key: winner for winner in [*self.winners, *new]}
         listed = [
-            winner.model_dump(exclude={"row"} if not winner.row else None)
+            winner.model_dump(exclude={"cell"} if not winner.cell else None)
             for winner in merged.values()
         ]
         document = {"format": WINNERS_FORMAT, **self.common, "winners": listed}

@@ -29,26 +29,24 @@ class Worker:
     def __init__(self) -> None:
         self.runner: Runner | None = None
 
-    def run(self, job: Job, store: RunStore, force: bool) -> Record:
+    def run(self, job: Job, store: RunStore) -> Record:
         if self.runner is None or self.runner.task.split.id != job.data.id:
             split = stored_split(job.data.id)
             if split is None:
                 raise InputError(f"Split {job.data.id} was removed while this command was running.")
             self.runner = Runner(split, job.device)
-        return self.runner.run(job, store, force)
+        return self.runner.run(job, store)
 
 
-def in_process(
-    jobs: Sequence[Job], store: RunStore, force: bool, threads: int | None
-) -> Iterator[Record]:
+def in_process(jobs: Sequence[Job], store: RunStore, threads: int | None) -> Iterator[Record]:
     if threads:
         torch.set_num_threads(threads)
     worker = Worker()
-    return (worker.run(job, store, force) for job in jobs)
+    return (worker.run(job, store) for job in jobs)
 
 
 def in_processes(
-    jobs: Sequence[Job], store: RunStore, force: bool, threads: int, count: int
+    jobs: Sequence[Job], store: RunStore, threads: int, count: int
 ) -> Iterator[Record]:
     """Each process is a pool of its own, so that one that dies takes no other run with it."""
     context = multiprocessing.get_context("spawn")  # OpenMP and CUDA do not survive a fork
@@ -65,7 +63,7 @@ def in_processes(
                     if idle
                     else ProcessPoolExecutor(1, context, _start, (threads, lifeline))
                 )
-                running[pool.submit(_run, job, store, force and not deaths[job.id])] = job, pool
+                running[pool.submit(_run, job, store)] = job, pool
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 job, pool = running.pop(future)
                 if not isinstance(future.exception(), BrokenProcessPool):
@@ -107,5 +105,5 @@ def _start(threads: int, lifeline: Connection) -> None:
     threading.Thread(target=leave_with_the_command, daemon=True).start()
 
 
-def _run(job: Job, store: RunStore, force: bool) -> Record:
-    return _worker.run(job, store, force)
+def _run(job: Job, store: RunStore) -> Record:
+    return _worker.run(job, store)

@@ -19,6 +19,7 @@ class Job:
     device: str  # "cpu" or "cuda"
     obstacle: str | None = None  # why it cannot run
     tested: bool = True  # false for a tuning trial, which is never scored on the test pairs
+    force: bool = False  # train it again, even if it is stored
 
     @cached_property
     def code(self) -> str:

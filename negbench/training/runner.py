@@ -33,11 +33,11 @@ class Runner:
     def floor(self) -> Floor:
         return floor_of(self.task, self.task.default_metrics)
 
-    def run(self, job: Job, store: RunStore, force: bool = False) -> Record:
+    def run(self, job: Job, store: RunStore) -> Record:
         record = job.record(environment(self.task.device), status="done")
         folder = store.folder(job.id)
         with folder.claimed():
-            if force:
+            if job.force:
                 folder.checkpoint.unlink(missing_ok=True)
             elif finished := folder.finished():
                 return finished
