@@ -9,7 +9,7 @@ import torch
 
 import negbench.samplers
 from negbench import testing
-from negbench.runs.registry import SAMPLERS
+from negbench.runs.registry import SAMPLERS, TASKS
 from negbench.samplers.base import Sampler
 from negbench.samplers.negatives import Negatives
 from negbench.samplers.uniform import Uniform
@@ -68,3 +68,18 @@ def test_the_suite_catches_state_that_no_checkpoint_holds(trial, monkeypatch, tm
     monkeypatch.setattr(Uniform, "sample", sample)
     with pytest.raises(AssertionError):
         testing.SamplerContract().test_a_resumed_run_equals_an_unbroken_one(trial, tmp_path)
+
+
+@pytest.mark.parametrize("task", TASKS.entries)
+@pytest.mark.parametrize("name", SAMPLERS.entries)
+def test_the_branches_that_a_gpu_takes_train_like_the_cpus(name, task, monkeypatch):
+    """Without a GPU, this is as near as a test gets: no tensor admits to being on the CPU."""
+    trial = testing.Trial(name, {}, testing.small_split(task), torch.device("cpu"))
+    losses = []
+    for _ in range(2):
+        trainer = trial.trainer(**{"gcn.dropout": 0, "gcn.decoder_dropout": 0})
+        trainer.run_epoch()
+        losses.append(trainer.state.progress.history[0].loss)
+        monkeypatch.setattr(torch.Tensor, "is_cpu", False, raising=False)
+    # srns draws for each row there and for each anchor here, so only its law is the same.
+    assert losses[1] == pytest.approx(losses[0], rel=0.05 if name == "srns" else 1e-3)

@@ -126,6 +126,7 @@ def check(
     """Exit with 1 if a score has dropped since the baseline, or a run fails or is missing."""
     from negbench.files import write_atomically
     from negbench.reporting.documents import markdown
+    from negbench.reporting.findings import as_junit, summary_page
     from negbench.reporting.summary import Row
     from negbench.reporting.terminal import show
     from negbench.runs.store import RunStore
@@ -160,9 +161,9 @@ def check(
         note(f"{baseline} was not written.")
     else:
         findings = gate.judge(before, rows, tolerance, time_tolerance)
-    page = gate.summary_page(findings)
+    page = summary_page(findings)
     if junit:
-        write_atomically(junit, gate.junit(study, findings))
+        write_atomically(junit, as_junit(study, findings))
     if summary:
         summary.parent.mkdir(parents=True, exist_ok=True)
         with summary.open("a", encoding="utf-8") as opened:

@@ -133,7 +133,7 @@ def _imported(source: bytes) -> set[str]:
 
 def _own_files(top: str, beside: Path) -> dict[str, Path]:
     """Of a module beside the plug-in or elsewhere on the path, but not an installed library."""
-    for root in map(Path, [beside, *sys.path]):
+    for root in [beside, *map(Path, sys.path)]:
         if root.name in ("site-packages", "dist-packages"):
             continue
         files = [*root.glob(f"{top}.py"), *(root / top).rglob("*.py")]

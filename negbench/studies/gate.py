@@ -2,26 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, stdev, variance
-from typing import Any, Literal
-from xml.etree import ElementTree
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from negbench.errors import InputError
 from negbench.files import read_document, write_atomically
-from negbench.progress import printable
-from negbench.reporting.page import Page, Table
-from negbench.reporting.results import scale_of
+from negbench.reporting.findings import Finding, Status
 from negbench.reporting.statistics import LEVEL, Noise, holm
 from negbench.reporting.summary import Row
 from negbench.studies.plan import Cell
 
 BASELINE_FORMAT = 1
 _COLLAPSE_SPREADS, _COLLAPSE_SHARE = 15, 0.25
-Status = Literal["ok", "regression", "failed", "missing", "not compared"]
 
 
 class Measured(BaseModel):
@@ -69,21 +64,6 @@ class Baseline(BaseModel):
 
     def write(self, path: Path) -> None:
         write_atomically(path, json.dumps(self.model_dump(), indent=1) + "\n")
-
-
-@dataclass
-class Finding:
-    cell: str
-    metric: str
-    status: Status
-    detail: str = ""
-    baseline: float | None = None
-    now: float | None = None
-    p: float | None = None
-
-    @property
-    def fails(self) -> bool:
-        return self.status in ("regression", "failed", "missing")
 
 
 def refuse_unfit(cells: Sequence[Cell], baseline: Baseline | None) -> None:
@@ -206,48 +186,3 @@ def _compare_time(name: str, before: Measured, now: Measured, tolerance: float |
     return Finding(
         name, "epoch-seconds", "regression" if new > (1 + tolerance) * old else "ok", "", old, new
     )
-
-
-def summary_page(findings: Sequence[Finding]) -> Page:
-    def figure(value: float | None, finding: Finding) -> str:
-        return "" if value is None else f"{scale_of(finding.metric) * value:.2f}"
-
-    lines = [
-        [
-            f.cell,
-            f.metric,
-            f.status,
-            f.detail,
-            figure(f.baseline, f),
-            figure(f.now, f),
-            "" if f.p is None else f"{f.p:.3f}",
-        ]
-        for f in findings
-    ]
-    failures = sum(finding.fails for finding in findings)
-    title = f"Failed: {failures} of {len(findings)} checks" if failures else "Passed"
-    header = ["Cell", "Metric", "Status", "Detail", "Baseline", "Now", "Holm p"]
-    return Page("", [Table(title, header, lines, ["Scores are in percent."], 4)])
-
-
-def junit(study: str, findings: Sequence[Finding]) -> bytes:
-    tags = [
-        "failure" if f.fails else "skipped" if f.status == "not compared" else "" for f in findings
-    ]
-    counts = {
-        "tests": len(tags),
-        "failures": tags.count("failure"),
-        "skipped": tags.count("skipped"),
-    }
-    root = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(
-        root, "testsuite", {k: str(n) for k, n in counts.items()}, name=printable(study)
-    )
-    for finding, tag in zip(findings, tags, strict=True):
-        names = {"classname": printable(finding.cell), "name": finding.metric or "runs"}
-        case = ElementTree.SubElement(suite, "testcase", names)
-        if tag:
-            detail = finding.detail or f"from {finding.baseline:.4f} to {finding.now:.4f}"
-            ElementTree.SubElement(case, tag, message=printable(f"{finding.status}: {detail}"))
-    xml: bytes = ElementTree.tostring(root, "utf-8", xml_declaration=True)
-    return xml
