@@ -1,6 +1,7 @@
 """Runs, from the command line: identity, reuse, resuming and failing."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -226,3 +227,14 @@ def test_a_bad_config_file_is_named(text, train):
     Path("c.yaml").write_text(text)
     assert train("--config c.yaml").refused("c.yaml")
     assert not Path("ran").exists()
+
+
+def test_a_large_catalogue_needs_nothing_of_size_users_by_items():
+    size = "--set data.users=200000 --set data.items=100000 --set data.interactions=1000000"
+    quick = "--ratios 0.994,0.003,0.003 --epochs 1 --batch-size 131072 --device cpu --threads 1"
+    command = f"train --model lightgcn --sampler debiased {size} {quick}".split()
+    process = subprocess.Popen([sys.executable, "-m", "negbench", *command])
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    assert process.returncode == 0 and peak_bytes < 4e9

@@ -1,6 +1,7 @@
 """A batch of positives, and the shapes that its negatives can take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import torch
 from torch import Tensor
@@ -21,6 +22,9 @@ class Batch:
         anchors, positives = pairs.index_select(0, rows).T.contiguous()
         return cls(anchors, positives, rows)
 
+    def head(self, n: int) -> "Batch":
+        return Batch(self.anchors[:n], self.positives[:n], self.rows[:n])
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -32,6 +36,11 @@ class Negatives:
     targets: Tensor  # (batch, k)
     valid: Tensor  # (batch, k); where false, the target is only a placeholder
     log_probability: Tensor | None = None  # of each draw, where it is known
+
+    def head(self, n: int) -> Self:
+        """Those of the batch's first n rows."""
+        by_row = {k: v[:n] for k, v in vars(self).items() if isinstance(v, Tensor) and v.ndim > 1}
+        return replace(self, **by_row)
 
     def pairs(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Both ends (batch, k) of every negative."""
@@ -95,6 +104,9 @@ class MixedNegatives(Negatives):
     """Made-up embeddings, which carry gradients. `targets` are the nodes behind the first layer."""
 
     layers: list[Tensor]  # each (batch, k, dim)
+
+    def head(self, n: int) -> Self:
+        return replace(super().head(n), layers=[layer[:n] for layer in self.layers])
 
     def scores(self, batch: Batch, model: View) -> tuple[Tensor, Tensor]:
         vectors = sum(self.layers[1:], self.layers[0]) / len(self.layers)

@@ -32,12 +32,12 @@ class Probe:
     @torch.no_grad()
     def __call__(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
         """Sums over some of the negatives: one for each of SHARES, and then their number."""
+        rows = _MOST_PAIRS // negatives.valid.shape[1] + 1  # batches are shuffled
+        batch, negatives = batch.head(rows), negatives.head(rows)
         positive, negative = negatives.scores(batch, model)
-        rows = slice(_MOST_PAIRS // negative.shape[1] + 1)  # batches are shuffled
-        anchors, targets = (end[rows] for end in negatives.pairs(batch))
-        valid = negatives.valid[rows]
+        (anchors, targets), valid = negatives.pairs(batch), negatives.valid
         figures = (
-            negative[rows] > positive[rows, None],
+            negative > positive[:, None],
             self.percentile[targets],
             self.held_out.contains(anchors, targets),
             self.graph.forbidden.contains(anchors, targets),
