@@ -28,6 +28,6 @@ def test_runs_and_their_splits_score_as_they_did(cli):
 
 def test_studies_winners_and_baselines_open():
     assert read_study(Path("study.yaml")).samplers[0].name == "dns"
-    assert StoredSettings.read(Path("study.tuned.yaml")).winners[0].set["model.dim"] == 4
+    assert StoredSettings.read(Path("tuned.yaml")).winners[0].set["model.dim"] == 4
     (cell,) = Baseline.read(Path("baseline.json")).cells.values()
     assert len(cell.metrics["recall@20"]) == 2
