@@ -2,6 +2,7 @@ import base64
 import csv
 import io
 import json
+import re
 import statistics
 import subprocess
 import sys
@@ -150,3 +151,14 @@ def test_html_is_one_file_with_figures_in_which_a_name_stays_text(hostile_runs, 
 def test_latex_spells_out_a_name(hostile_runs, cli):
     spelt = r"\$x\textasciicircum{}2 \textbackslash{}input\{a\} \& 5\% \textless{}img"
     assert spelt in cli("report --format latex").out
+
+
+def test_a_narrow_terminal_loses_no_figure_and_breaks_no_name(train, cli, monkeypatch):
+    train("--sampler debiased,uniform --seeds 2")
+    figures = re.findall(r"\d+\.\d\d ± \d+\.\d\d", cli("report").out)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "60")
+    narrow = re.sub(r"\x1b\[[\d;]*m", "", cli("report").out)
+    assert len(figures) == 6 and all(figure in narrow for figure in figures)
+    assert narrow.count("lightgcn") > 3 and max(map(len, narrow.splitlines())) <= 60

@@ -65,7 +65,7 @@ def results_table(section: Section) -> Table:
         if len(label) > _LONGEST_LABEL and row.point:
             label, notes = row.sampler or row.model, [row.label, *notes]
         if marks := [numbers.setdefault(note, len(numbers) + 1) for note in notes]:
-            label += f" [{', '.join(map(str, marks))}]"
+            label += f" [{', '.join(map(str, sorted(marks)))}]"
         lines.append(
             [
                 *([row.model, label] if row.sampler else [label, ""]),
@@ -115,7 +115,7 @@ def _remarks(record: Record) -> list[str]:
         if all(record.metrics["valid"][name] <= value for name, value in floor.items()):
             found.append(f"no better than {record.floor.model} on validation")
         if training.epochs - (record.best_epoch or 0) < training.patience:
-            found.append(f"cut off at {training.epochs} epochs, perhaps while still improving")
+            found.append(f"cut off at epoch {training.epochs}, perhaps while still improving")
     return found
 
 
