@@ -15,7 +15,7 @@ from negbench.samplers.negatives import Negatives
 from negbench.samplers.uniform import Uniform
 
 VARIANTS = [
-    ("debiased", {"form": "exact"}),
+    ("debiased", {"form": "exact", "tau": 1}),
     ("debiased", {"propensity": "oracle"}),
     ("dns", {"k": 3, "pool": 4, "top": 2}),
     ("in-batch", {"uniform": 16}),

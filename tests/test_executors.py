@@ -6,6 +6,7 @@ import secrets
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -102,6 +103,8 @@ def ray_address(tmp_path, monkeypatch):
     monkeypatch.setenv("RAY_worker_niceness", "0")
     monkeypatch.setenv("RAY_AUTH_MODE", "token")
     monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(16))
+    sockets = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # tmp_path is too long
+    monkeypatch.setenv("RAY_TMPDIR", sockets.name)
     environment = os.environ | {"HOME": str(elsewhere), "NEGBENCH_HOME": str(elsewhere / "cache")}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(
@@ -111,6 +114,7 @@ def ray_address(tmp_path, monkeypatch):
         assert address.startswith("127.0.0.1:")
         yield address
         cluster.communicate(timeout=60)
+    sockets.cleanup()
     assert not (elsewhere / "cache").exists() and not (elsewhere / "runs").exists()
 
 

@@ -1,10 +1,12 @@
 """The Ray executor. Code, splits and results all travel through Ray, so no disk is shared."""
 
 import logging
+import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import torch
 
@@ -28,17 +30,28 @@ except ImportError as error:
 Files = dict[str, bytes]
 
 
+class _ResultsOnly:
+    """Standard output for the main thread alone: Ray's threads print their warnings there."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        in_main = threading.current_thread() is threading.main_thread()
+        return getattr(self.stream if in_main else sys.stderr, name)
+
+
 def _connect(address: str) -> None:
     if address == "local":
         raise InputError("--ray joins a cluster that is running. On one machine, use --jobs.")
     if ray.is_initialized():
         return
+    sys.stdout = _ResultsOnly(sys.stdout)
     try:
         ray.init(
             address,
             runtime_env={"py_modules": [str(PACKAGE)], "excludes": ["__pycache__"]},
             logging_level=logging.WARNING,
-            log_to_driver=False,  # it would print among the results
         )
     except (ConnectionError, ValueError) as error:
         raise InputError(f"Could not join the Ray cluster at {address}: {error}") from error
