@@ -100,6 +100,8 @@ def ray_address(tmp_path, monkeypatch):
     (elsewhere / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on any system: loopback only
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    # Even then it reports that reporting is off, unless the address is one that cannot be used.
+    monkeypatch.setenv("RAY_USAGE_STATS_REPORT_URL", "nowhere")
     monkeypatch.setenv("RAY_worker_niceness", "0")
     monkeypatch.setenv("RAY_AUTH_MODE", "token")
     monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(16))
