@@ -55,6 +55,7 @@ __all__ = [
     "reproduce",
     "split",
     "train",
+    "tune",
 ]
 
 Names = str | Sequence[str]
@@ -122,6 +123,34 @@ def train(
         study, Options(execution.device_kind(), preset, stored, normalised(settings or {}))
     )
     return _frame(execution.run([job for cell in cells for job in cell.jobs()]))
+
+
+def tune(
+    dataset: str | Path = "simulated",
+    model: Names = (),
+    sampler: Names = (),
+    loss: Names = (),
+    *,
+    trials: int = 8,
+    settings: Mapping[str, Any] | None = None,
+    device: Device = "auto",
+    threads: int | None = None,
+    jobs: int = 1,
+    runs: str | Path = "runs",
+    **data: Unpack[DataOptions],
+) -> pd.DataFrame:
+    """A row for each winner. Its `set` can be passed to `train` as `settings`."""
+    from negbench.studies import tuning
+
+    if trials < 1:
+        raise InputError("trials must be 1 or more.")
+    study = grid_study(
+        [_name(dataset)], data, _listed(model), _listed(sampler), _listed(loss), 1, 1
+    )
+    execution = Execution(RunStore(Path(runs)), device, threads, jobs)
+    cells = plan(study, Options(execution.device_kind(), typed=normalised(settings or {})))
+    winners = (search.winner(by_cell=False) for search in tuning.tune(cells, trials, execution))
+    return pd.DataFrame(winner.model_dump(exclude={"cell"}) for winner in winners if winner)
 
 
 def reproduce(

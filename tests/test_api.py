@@ -30,6 +30,14 @@ def test_the_api_and_the_command_line_share_their_runs(train, cli):
     assert pairs["part"].value_counts().to_dict().items() <= record["data"]["counts"].items()
 
 
+def test_a_winners_settings_give_its_validation_score():
+    (winner,) = api.tune(
+        sampler="dns", trials=3, settings=TINY | {"epochs": 2}, device="cpu"
+    ).to_dict("records")
+    run = api.train(sampler="dns", settings=TINY | winner["set"], device="cpu")
+    assert (winner["trials"], winner["valid"]["recall@20"]) == (3, run["valid_recall@20"].item())
+
+
 def test_a_path_is_a_users_file_even_under_a_built_in_name(tmp_path):
     np.savetxt("cora", small_split().arrays["train"], "%d")
     assert api.split(tmp_path.joinpath("cora").relative_to(tmp_path)).attrs["origin"] == "user"
