@@ -1,6 +1,7 @@
 summary: The PubMed citation graph (Planetoid)
 task: link
 split: random
+node_split: random
 licence: Published in an MIT-licensed repository; the data has no licence of its own
 citation: >-
   Yang, Cohen and Salakhutdinov, Revisiting Semi-Supervised Learning with Graph Embeddings,

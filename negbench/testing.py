@@ -31,16 +31,16 @@ from negbench.training.loop import Trainer
 
 def small_split(task: str = "recommend") -> Split:
     """A split with structure enough to be learnt in a second."""
-    if task == "link":
-        return _small_graph()
+    if task != "recommend":
+        return _small_graph(task)
     data = simulate(Simulation(users=120, items=80, interactions=1800, tastes=3, liked=0.3))
     parts = at_random(data, (0.8, 0.1, 0.1), np.random.default_rng(0))
     arrays = {part: data.pairs[parts == index] for index, part in enumerate(PARTS)}
     return Split(task, data.ids, data.n_users, arrays | data.arrays)
 
 
-def _small_graph(n_nodes: int = 120) -> Split:
-    """Points on a sphere, linked when they are close. Their features are noise."""
+def _small_graph(task: str, n_nodes: int = 120) -> Split:
+    """Points on a sphere, linked when close and labelled by hemisphere. Features are noise."""
     random = np.random.default_rng(0)
     points = random.normal(size=(n_nodes, 3))
     points /= np.linalg.norm(points, axis=1, keepdims=True)
@@ -54,12 +54,22 @@ def _small_graph(n_nodes: int = 120) -> Split:
         "test_negatives": negatives[100:],
         "features": random.normal(size=(n_nodes, 32)).astype(np.float32),
     }
-    options = GraphSettings().model_dump() | {"negatives": "uniform-pairs"}
-    return Split("link", [str(node) for node in range(n_nodes)], 0, arrays, options)
+    ids = [str(node) for node in range(n_nodes)]
+    if task == "link":
+        options = GraphSettings().model_dump() | {"negatives": "uniform-pairs"}
+        return Split(task, ids, 0, arrays, options)
+    parts = dict(zip(PARTS, np.arange(n_nodes).reshape(3, -1, 1), strict=True))
+    whole = {"edges": edges, "labels": (points[:, 0] > 0) * 1, "features": arrays["features"]}
+    return Split(task, ids, 0, parts | whole)
+
+
+def training_pairs(split: Split) -> list[tuple[int, int]]:
+    return [(u, v) for u, v in split.arrays["edges" if split.task == "node" else "train"].tolist()]
 
 
 def with_training_pairs(split: Split, pairs: list[tuple[int, int]]) -> Split:
-    return replace(split, arrays=split.arrays | {"train": np.array(sorted(set(pairs)))})
+    name = "edges" if split.task == "node" else "train"
+    return replace(split, arrays=split.arrays | {name: np.array(sorted(set(pairs)))})
 
 
 @dataclass(frozen=True)
@@ -101,8 +111,10 @@ class Trial:
         return drawn
 
     def assert_only_negatives_are_drawn(self) -> None:
-        edges = {(u, v) for u, v in self.split.arrays["train"].tolist()}
+        edges = set(training_pairs(self.split))
         first, n_nodes = self.split.n_users, len(self.split.ids)
+        if self.split.task == "node":  # a node's only positive is itself in the second view
+            edges, n_nodes = {(node, node + n_nodes) for node in range(n_nodes)}, 2 * n_nodes
         pairs = {
             pair
             for draw in self.draws()
@@ -120,6 +132,14 @@ def _same(draws: list[tuple[Tensor, Tensor]], others: list[tuple[Tensor, Tensor]
 
 def _weights(trainer: Trainer) -> Tensor:
     return torch.cat([p.detach().flatten() for p in trainer.state.modules.parameters()])
+
+
+@torch.no_grad()
+def _mistaken_for_twins(trainer: Trainer) -> float:
+    """The share of the other view's nodes that outscore a node's own copy there."""
+    nodes, twins = trainer.task.graph.edges.chunk(2)[0].T
+    scores = [trainer.model.train().encode().score_shared(nodes, twins) for _ in range(10)]
+    return torch.stack([s > s.diagonal()[:, None] for s in scores]).float().mean().item()
 
 
 class SamplerContract:
@@ -142,15 +162,17 @@ class SamplerContract:
     def test_an_anchor_with_every_target_gets_no_negative(self, trial: Trial) -> None:
         split = trial.split
         everything = [(0, target) for target in range(split.n_users or 1, len(split.ids))]
-        crowded = with_training_pairs(split, [*map(tuple, split.arrays["train"]), *everything])
+        crowded = with_training_pairs(split, [*training_pairs(split), *everything])
         replace(trial, split=crowded).assert_only_negatives_are_drawn()
 
     def test_nodes_without_a_training_pair_do_no_harm(self, trial: Trial) -> None:
-        kept = [(u, v) for u, v in trial.split.arrays["train"] if u % 3 and v % 3]
+        kept = [(u, v) for u, v in training_pairs(trial.split) if u % 3 and v % 3]
         sparse = with_training_pairs(trial.split, kept)
         replace(trial, split=sparse).assert_only_negatives_are_drawn()
 
     def test_a_complete_graph_ends_with_a_message(self, trial: Trial) -> None:
+        if trial.split.task == "node":
+            pytest.skip("there, neighbours are negatives too")
         first, n_nodes = trial.split.n_users, len(trial.split.ids)
         pairs = [(u, v) for u in range(first or n_nodes) for v in range(first or u + 1, n_nodes)]
         complete = replace(trial, split=with_training_pairs(trial.split, pairs))
@@ -184,6 +206,12 @@ class SamplerContract:
 
     def test_the_model_learns(self, trial: Trial, tmp_path: Path) -> None:
         trainer = trial.trainer(epochs=25, patience=25)
+        if trial.split.task == "node":  # where even an untrained encoder has a good accuracy
+            before = _mistaken_for_twins(trainer)
+            for _ in range(25):
+                trainer.run_epoch()
+            assert _mistaken_for_twins(trainer) < 0.9 * before
+            return
         trainer.fit(tmp_path / "checkpoint", lambda state: None)
         # A random ranking has a Recall@20 of about 0.3 here, and an AUC of 0.5.
         assert trainer.state.progress.best_score > {"recommend": 0.5, "link": 0.8}[trial.split.task]

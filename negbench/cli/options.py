@@ -39,7 +39,7 @@ Dataset = Annotated[
     _data(help="A name from 'list datasets', a file, or a split's folder. Default: simulated."),
 ]
 TaskName = Annotated[
-    Text, _data("--task", help="recommend or link. Default for a file: recommend.")
+    Text, _data("--task", help="recommend, link or node. Default for a file: recommend.")
 ]
 FileFormat = Annotated[Text, _data("--format", help="Of your file: table (default) or adjacency.")]
 Features = Annotated[Text, _data(help="For your graph: a table of id and numbers, or a .npy file.")]

@@ -27,6 +27,8 @@ class Dataset:
     shared_clock: bool = True  # false if `times` only orders each user's own history
     arrays: dict[str, Array] = field(default_factory=dict)  # carried into the split
     official: dict[str, Array] = field(default_factory=dict)  # a leaderboard's held-out pairs
+    labels: Array | None = None  # each node's class, or -1 where it has none
+    node_parts: Array | None = None  # (published splits, nodes): an index in PARTS, or -1
     dropped: Counter[str] = field(default_factory=Counter)
 
     def counts(self) -> dict[str, int]:
@@ -35,6 +37,8 @@ class Dataset:
             counts |= {part: int((self.parts == index).sum()) for index, part in enumerate(PARTS)}
         if "features" in self.arrays:
             counts["features"] = self.arrays["features"].shape[1]
+        if self.labels is not None:
+            counts["classes"] = len(np.unique(self.labels[self.labels >= 0]))
         return counts | {name: len(pairs) for name, pairs in self.official.items()}
 
     def content(self) -> str:
@@ -43,6 +47,8 @@ class Dataset:
         content = hashlib.sha256(held.astype("<i8").tobytes())
         for _, array in sorted((self.arrays | self.official).items()):
             content.update(array.tobytes())
+        if self.labels is not None:
+            content.update(self.labels.astype("<i8").tobytes())
         return content.hexdigest()[:16]
 
     def keep(self, rows: Array) -> None:

@@ -20,6 +20,7 @@ def keep_largest_component(dataset: Dataset) -> None:
     dataset.pairs = (kept.cumsum() - 1)[dataset.pairs]
     dataset.ids = [dataset.ids[node] for node in np.flatnonzero(kept)]
     dataset.arrays = {name: array[kept] for name, array in dataset.arrays.items()}
+    dataset.labels = None if dataset.labels is None else dataset.labels[kept]
 
 
 def distinct_non_edges(

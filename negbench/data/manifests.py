@@ -25,7 +25,7 @@ class Layout(Settings):
     reader: str
     files: dict[str, str | None]  # name -> checksum, where the publisher's file has a known one
     options: dict[str, Any] = {}
-    exact: bool = False  # pickles: nothing but the publisher's very bytes is read
+    exact: bool = False  # as for pickles: nothing but the publisher's very bytes is read
 
 
 class Manifest(Settings):
@@ -33,6 +33,7 @@ class Manifest(Settings):
     summary: str
     task: str
     split: str
+    node_split: str | None = None  # of the node task, for a graph that has labels
     ratios: tuple[float, float, float] | None = None
     licence: str
     citation: str | None = None

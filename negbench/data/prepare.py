@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from negbench.data.dataset import PARTS, Array, Dataset, keys_of
 from negbench.data.graphs import distinct_non_edges, keep_largest_component
+from negbench.data.nodes import node_split
 from negbench.data.request import DataRequest, GraphSettings
 from negbench.data.simulator import Simulation, exposure_free_pairs
 from negbench.data.sources import Source, source_of
@@ -19,7 +20,7 @@ from negbench.files import digest, digest_files, home, write_atomically
 from negbench.progress import note
 from negbench.runs.record import SplitInfo
 
-_DEFAULT_RATIOS = {"recommend": (0.8, 0.1, 0.1), "link": (0.7, 0.1, 0.2)}
+_DEFAULT_RATIOS = {"recommend": (0.8, 0.1, 0.1), "link": (0.7, 0.1, 0.2), "node": (0.1, 0.1, 0.8)}
 
 
 def prepare_all(requests: Sequence[DataRequest]) -> list[tuple[Split, SplitInfo]]:
@@ -55,14 +56,18 @@ def prepare(request: DataRequest) -> tuple[Split, SplitInfo]:
 def _make(request: DataRequest, source: Source) -> tuple[Split, SplitInfo]:
     dataset = source.read()
     kind = request.split or source.split
-    given = kind == "published" and dataset.parts is not None and VALID in dataset.parts
+    published = dataset.node_parts if source.task == "node" else dataset.parts
+    given = kind == "published" and published is not None and VALID in published
     uses_ratios = not given and kind != "leave-one-out"
     if request.ratios and not uses_ratios:
         raise InputError(f"--ratios has no effect on this {kind} split. Add --split random.")
     ratios = request.ratios or source.ratios or _DEFAULT_RATIOS[source.task]
 
-    make = _graph_split if source.task == "link" else _user_item_split
-    split = make(source, dataset, kind, ratios, np.random.default_rng(request.split_seed))
+    if source.task == "node":
+        split = node_split(source.name, dataset, kind, ratios, request.split_seed)
+    else:
+        make = _graph_split if source.task == "link" else _user_item_split
+        split = make(source, dataset, kind, ratios, np.random.default_rng(request.split_seed))
     if empty := [part for part in PARTS if not len(split.arrays[part])]:
         raise InputError(
             f"{source.name} is too small for a {kind} split: of its {len(dataset.pairs):,} pairs "

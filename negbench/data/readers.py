@@ -1,5 +1,6 @@
 """Readers for the built-in datasets. A manifest's layout names one and gives it its files."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
@@ -59,19 +60,43 @@ def planetoid(paths: list[Path]) -> Dataset:
     # The edges are taken before PyG cleans them, so that what is dropped can be counted.
     neighbours = read_file(folder, name, "graph")
     edges = np.array([(node, other) for node, others in neighbours.items() for other in others])
-    return _graph(edges, read_planetoid_data(folder, name).x.numpy())
+    data = read_planetoid_data(folder, name)
+    # CiteSeer's gaps are rows of zeros, which PyG puts in class 0.
+    return _graph(edges, data.x.numpy(), data.y.where(data.x.any(1), -1).numpy())
 
 
 def geom_gcn(paths: list[Path]) -> Dataset:
     """PyG's reader of these also wants ten files of node splits, and would download them."""
     edges, nodes = (pd.read_csv(path, sep="\t") for path in paths)
-    features = np.loadtxt(nodes.sort_values("node_id")["feature"], np.float32, delimiter=",")
-    return _graph(edges.to_numpy(), features)
+    nodes = nodes.sort_values("node_id")
+    features = np.loadtxt(nodes["feature"], np.float32, delimiter=",")
+    return _graph(edges.to_numpy(), features, nodes["label"].to_numpy())
 
 
 def npz_graph(paths: list[Path]) -> Dataset:
     with np.load(paths[0], allow_pickle=False) as arrays:
-        return _graph(arrays["edges"], arrays["node_features"])
+        return _graph(arrays["edges"], arrays["node_features"], arrays["node_labels"])
+
+
+def gnn_benchmark(paths: list[Path]) -> Dataset:
+    from torch_geometric.io import read_npz
+
+    data = read_npz(str(paths[0]))
+    edges = data.edge_index.T.numpy()
+    return _graph(edges[edges[:, 0] < edges[:, 1]], data.x.numpy(), data.y.numpy())
+
+
+def wiki_cs(paths: list[Path]) -> Dataset:
+    """Twenty splits share one test set. Their early-stopping nodes join the validation nodes."""
+    data = json.loads(paths[0].read_bytes())
+    edges = [(node, other) for node, others in enumerate(data["links"]) for other in others]
+    dataset = _graph(np.array(edges), np.array(data["features"]), np.array(data["labels"]))
+    train, valid, stopping, test = (
+        np.array(data[key], bool)
+        for key in ("train_masks", "val_masks", "stopping_masks", "test_mask")
+    )
+    dataset.node_parts = np.select([train, valid | stopping, test], range(len(PARTS)), -1)
+    return dataset
 
 
 def ogb(paths: list[Path]) -> Dataset:
@@ -94,9 +119,9 @@ def ogb(paths: list[Path]) -> Dataset:
     return cleaned(dataset)
 
 
-def _graph(edges: Array, features: Array) -> Dataset:
+def _graph(edges: Array, features: Array, labels: Array) -> Dataset:
     arrays = {"features": features.astype(np.float32)}
-    return cleaned(Dataset(edges, _numbered(len(features)), arrays=arrays))
+    return cleaned(Dataset(edges, _numbered(len(features)), arrays=arrays, labels=labels))
 
 
 def _numbered(count: int) -> list[str]:
@@ -111,5 +136,7 @@ READERS: dict[str, Callable[..., Dataset]] = {
     "planetoid": planetoid,
     "geom-gcn": geom_gcn,
     "npz-graph": npz_graph,
+    "gnn-benchmark": gnn_benchmark,
+    "wiki-cs": wiki_cs,
     "ogb": ogb,
 }

@@ -14,7 +14,7 @@ class DataRequest(Settings):
     """Whatever is left as None follows the dataset's manifest, or the task."""
 
     dataset: str = "simulated"
-    task: Literal["recommend", "link"] | None = None
+    task: Literal["recommend", "link", "node"] | None = None
     format: Literal["table", "adjacency"] | None = None
     columns: str | None = None
     min_rating: float | None = None

@@ -46,14 +46,17 @@ def _built_in(manifest: Manifest, request: DataRequest) -> Source:
             f"{manifest.name} is built in, and --columns, --format, --features and --min-rating "
             f"are for your own files. For a file or folder of that name, write ./{request.dataset}."
         )
-    if request.task not in (None, manifest.task):
-        raise InputError(f"{manifest.name} is data for the {manifest.task} task.")
-    usual = manifest.name, manifest.task, manifest.split, manifest.ratios
+    task = request.task or manifest.task
+    split = {manifest.task: manifest.split, "node": manifest.node_split}.get(task)
+    if not split:
+        tasks = manifest.task + " and node" * bool(manifest.node_split)
+        raise InputError(f"{manifest.name} is data for the {tasks} task.")
+    usual = manifest.name, task, split, manifest.ratios if task == manifest.task else None
     if not manifest.layouts:
         simulation = Simulation.parse("data", request.settings)
         fingerprint = digest(simulation.model_dump())
         return Source(*usual, simulation, "generated", fingerprint, lambda: simulate(simulation))
-    settings = _settings(manifest.task, request)
+    settings = _settings(task, request)
     copy = obtain(manifest)
     return Source(*usual, settings, copy.origin, digest_files(copy.paths), copy.read)
 
@@ -63,7 +66,7 @@ def _users_files(request: DataRequest) -> Source:
     if not request.dataset or not path.exists():
         raise InputError(f"No such file. {unknown('dataset', request.dataset, manifests())}")
     task = request.task or "recommend"
-    if request.features and task != "link":
+    if request.features and task == "recommend":
         raise InputError("--features is for graphs: add --task link.")
     features = [request.features.expanduser()] if request.features else []
     parts = find_parts(path) if path.is_dir() else {}
@@ -72,7 +75,7 @@ def _users_files(request: DataRequest) -> Source:
 
     def read() -> Dataset:
         rows = read_parts(parts, reading) if parts else read_table(path, reading)
-        if task == "link":
+        if task != "recommend":
             return graph_from_rows(*rows, read_features(*features) if features else None)
         return from_rows(*rows)
 

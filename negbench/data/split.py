@@ -17,6 +17,7 @@ from negbench.errors import InputError
 from negbench.files import NewerFormatError, home, read_document, write_atomically
 
 SPLIT_FORMAT = 1
+_COLUMNS = {"recommend": ["user", "item"], "link": ["source", "target"], "node": ["node"]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,8 @@ class Split:
     task: str
     ids: list[str]  # each node's id as written
     n_users: int  # items are numbered after the users
-    arrays: dict[str, Array]  # "train", "valid" and "test" as (pairs, 2), and what the task adds
+    # "train", "valid" and "test" as (pairs, 2) or (nodes, 1), and what the task adds
+    arrays: dict[str, Array]
     options: dict[str, Any] = field(default_factory=dict)  # the rest of the evaluation protocol
 
     @cached_property
@@ -52,7 +54,7 @@ class Split:
     def frames(self) -> dict[str, pd.DataFrame]:
         """Each part, and a graph's evaluation negatives, with the original ids."""
         ids = np.array(self.ids, dtype=object)
-        header = ["user", "item"] if self.n_users else ["source", "target"]
+        header = _COLUMNS[self.task]
         return {
             part: pd.DataFrame(ids[self.arrays[part]], columns=header)
             for part in (*PARTS, "valid_negatives", "test_negatives")

@@ -33,7 +33,7 @@ def leave_one_out(dataset: Dataset, ratios: Ratios, random: np.random.Generator)
 
 
 def at_random(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> Array:
-    return _cut(random.permutation(len(dataset.pairs)), ratios)
+    return cut(random.permutation(len(dataset.pairs)), ratios)
 
 
 def temporal(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> Array:
@@ -42,7 +42,7 @@ def temporal(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> A
             "A temporal split needs timestamps, and this data has none. In your own file, "
             "name them with --columns user=NAME,item=NAME,time=NAME."
         )
-    return _cut(np.lexsort(_time_keys(dataset, random)), ratios)
+    return cut(np.lexsort(_time_keys(dataset, random)), ratios)
 
 
 def _time_keys(dataset: Dataset, random: np.random.Generator) -> list[Array]:
@@ -51,7 +51,7 @@ def _time_keys(dataset: Dataset, random: np.random.Generator) -> list[Array]:
     return [ties] if dataset.times is None else [ties, dataset.times]
 
 
-def _cut(order: Array, ratios: Ratios) -> Array:
+def cut(order: Array, ratios: Ratios) -> Array:
     n_valid, n_test = (_share(len(order), ratio) for ratio in ratios[VALID:])
     parts = np.empty(len(order), np.int64)
     parts[order] = np.repeat([TRAIN, VALID, TEST], [len(order) - n_valid - n_test, n_valid, n_test])

@@ -19,6 +19,12 @@ class ScoresPairs(Protocol):
         """Scores (batch, k) of anchors (batch,) against their own targets (batch, k)."""
 
 
+class Represents(Protocol):
+    @property
+    def representations(self) -> Tensor:
+        """What a classifier gets to see of each node (nodes, width)."""
+
+
 class View:
     """Node embeddings (nodes, dim), scored by their dot product.
 
@@ -56,6 +62,10 @@ class View:
         """Of the first layer's rows, in the shape of `nodes`, for the L2 penalty."""
         flat, rows = nodes.flatten(), self.layers[0]
         return score_pairs(rows, rows, flat, flat[:, None]).view(nodes.shape)
+
+    def heads(self) -> Sequence["View"]:
+        """The ways of scoring whose losses are added up. Evaluation uses `score` alone."""
+        return [self]
 
     def by_cosine(self) -> "View":
         return _CosineView(normalize(self.embeddings), self.first_target, self.layers)

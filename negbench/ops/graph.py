@@ -34,6 +34,11 @@ class Graph:
         return self.first_target > 0
 
     @property
+    def oriented(self) -> bool:
+        """Whether an edge's anchor is always its first end."""
+        return self.bipartite
+
+    @property
     def n_anchors(self) -> int:
         return self.first_target or self.n_nodes
 
@@ -70,6 +75,41 @@ class Graph:
         loops = torch.arange(self.n_nodes, device=self.device)[:, None].expand(-1, 2)
         pairs = torch.cat([self.edges, self.edges.flip(1), loops])
         return Rows.of(pairs, self.n_nodes, self.n_nodes)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TwoViews(Graph):
+    """Contrastive learning as link prediction: node v of `source` is v and v + N here.
+
+    Its `edges` pair each node with itself in the other view, and all other pairs are negatives.
+    Neighbours, degrees and density are those of `source`, within each view.
+    """
+
+    source: Graph
+
+    @classmethod
+    def of(cls, source: Graph) -> "TwoViews":
+        nodes = torch.arange(2 * source.n_nodes, device=source.device)
+        twins = torch.stack([nodes, nodes.roll(source.n_nodes)], 1)
+        features = None if source.features is None else source.features.repeat(2, 1)
+        return cls(twins, len(nodes), features=features, source=source)
+
+    @property
+    def oriented(self) -> bool:
+        return True
+
+    @property
+    def density(self) -> float:
+        return self.source.density
+
+    @cached_property
+    def adjacency(self) -> "Rows":
+        both = torch.cat([self.source.edges, self.source.edges + self.source.n_nodes])
+        return Graph(both, self.n_nodes).adjacency
+
+    @cached_property
+    def forbidden(self) -> "Rows":
+        return Graph(self.edges[: self.source.n_nodes], self.n_nodes).forbidden
 
 
 @dataclass(frozen=True, eq=False)

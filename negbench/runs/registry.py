@@ -103,11 +103,14 @@ MODELS = Registry(
         "gcn": ("gcn:Gcn", "Graph convolutions, with an MLP or dot-product decoder"),
         "sage": ("sage:Sage", "GraphSAGE, with the same decoders"),
         "gat": ("gat:Gat", "Graph attention, with the same decoders"),
+        "grace": ("grace:Grace", "A GCN trained to match two corrupted views of the graph"),
+        "gca": ("gca:Gca", "GRACE that spares central edges and features"),
         "most-popular": ("most_popular:MostPopular", "Reference: items by training count"),
         "ease": ("ease:Ease", "Reference: a closed-form item-item model"),
         "common-neighbours": ("heuristics:CommonNeighbours", "Reference: their number"),
         "adamic-adar": ("heuristics:AdamicAdar", "Reference: the same, by 1 / log degree"),
         "resource-allocation": ("heuristics:ResourceAllocation", "Reference: by 1 / degree"),
+        "raw-features": ("raw_features:RawFeatures", "Reference: the probe on the features alone"),
     },
 )
 
@@ -128,5 +131,6 @@ TASKS = Registry(
     {
         "recommend": ("recommend:Recommend", "Rank all unseen items for each user"),
         "link": ("link:Link", "Tell held-out edges from pairs that are not edges"),
+        "node": ("node:Node", "Learn without labels, then classify nodes with a linear probe"),
     },
 )

@@ -17,6 +17,7 @@ from negbench.settings import Settings
 
 class Ahns(Sampler):
     class Config(Settings):
+        k: Count = 1  # each negative has a pool of its own
         pool: Count = 16
         alpha: NonNegativeFloat = 0.1
         beta: PositiveFloat = 0.4
@@ -28,10 +29,12 @@ class Ahns(Sampler):
     @torch.no_grad()
     def sample(self, batch: Batch, model: View) -> Negatives:
         config = self.config
-        candidates = self.uniform(batch.anchors, config.pool)
+        candidates = self.uniform(batch.anchors, config.k * config.pool)
         positive, scores = candidates.scores(batch, model)
+        pools = scores.unflatten(1, (config.k, config.pool))
         # The formula has no value from s_i = -alpha down; its limit there is the hardest candidate.
         wanted = config.beta * (positive + config.alpha).clamp(min=1e-6) ** (config.p + 1)
-        wanted = wanted.minimum(scores.amax(1))
-        nearest = (scores - wanted[:, None]).abs().argmin(1, keepdim=True)
-        return Negatives(candidates.targets.gather(1, nearest), candidates.valid[:, :1])
+        wanted = wanted[:, None, None].minimum(pools.amax(2, keepdim=True))
+        nearest = (pools - wanted).abs_().argmin(2, keepdim=True)
+        chosen = candidates.targets.view(pools.shape).gather(2, nearest)
+        return Negatives(chosen[:, :, 0], candidates.valid[:, : config.k])

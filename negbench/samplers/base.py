@@ -64,12 +64,16 @@ class Sampler(nn.Module, ABC):
     def loss(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
         """Each row's loss (batch,). Rows without a valid negative are left out afterwards."""
         assert self.context.loss is not None, "a sampler with own_loss overrides this"
-        return self.context.loss(*negatives.scores(batch, model), negatives.valid)
+        first, *others = (
+            self.context.loss(*negatives.scores(batch, head), negatives.valid)
+            for head in model.heads()
+        )
+        return sum(others, first)
 
     def positives(self, epoch: int) -> Tensor:
         """The epoch's (anchor, positive) pairs. In a plain graph a coin picks each one's anchor."""
         edges = self.graph.edges
-        if self.graph.bipartite:
+        if self.graph.oriented:
             return edges
         return edges.where(self.random(len(edges), 1) < 0.5, edges.flip(1))
 

@@ -32,8 +32,8 @@ class LogQ(InBatch):
 
     def setup(self) -> None:
         graph, config = self.graph, self.config
-        degrees = graph.degrees.double()
-        popular = degrees / degrees[graph.first_target :].sum()
+        counts = graph.edges.flatten().bincount(minlength=graph.n_nodes).double()
+        popular = counts / counts[graph.first_target :].sum()
         q = (config.k * popular + config.uniform / graph.n_targets) / (config.k + config.uniform)
         self.log_q = q.log().float()
         # The share of q that each anchor's mask leaves.

@@ -40,7 +40,7 @@ class Mcns(Sampler):
         pairs = torch.stack([owners, self.near[owners, places]], dim=1)
         self.near_pairs = Rows.of(pairs, graph.n_targets, graph.n_nodes)
         # Either end of an edge in a plain graph may be the anchor, and each end has a chain.
-        ends = graph.edges[:, :1] if graph.bipartite else graph.edges
+        ends = graph.edges[:, :1] if graph.oriented else graph.edges
         self.register_buffer("chains", self.uniform(ends.flatten(), 1).targets.view(ends.shape))
         self.register_buffer("moves", torch.zeros(2, dtype=torch.long))
 

@@ -40,7 +40,7 @@ class Sensei(Sampler):
         self.n_near = reached.sum(1)
         anchors, ranks = reached.nonzero().T
         added = torch.stack([anchors, self.near[anchors, ranks]], dim=1)
-        edges = graph.edges if graph.bipartite else torch.cat([graph.edges, graph.edges.flip(1)])
+        edges = graph.edges if graph.oriented else torch.cat([graph.edges, graph.edges.flip(1)])
         self.pairs = torch.cat([edges, added])
         # Training pairs rank above every added one.
         self.first_below = torch.cat([ranks.new_zeros(len(edges)), ranks + 1])

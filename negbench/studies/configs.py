@@ -60,7 +60,7 @@ def resolve(
     model_class = MODELS.load(model)
     obstacles = []
     if ground.task not in model_class.tasks:
-        obstacles.append(f"{model} is for the {' or '.join(model_class.tasks)} task")
+        obstacles.append(f"{model} is for the {' or '.join(model_class.tasks)} task (see --task)")
     if not issubclass(model_class, Model):
         config = RunConfig(model=_choose("model", model, model_class, overrides))
         return config, next(iter(obstacles), None)
@@ -71,6 +71,7 @@ def resolve(
             "batch_size": model_class.default_batch_size(ground.n_edges),
             "monitor": ground.monitor,
         },
+        TASKS.load(ground.task).defaults,
         model_class.defaults,
         sampler_class.defaults,
         manifest.defaults if manifest else {},

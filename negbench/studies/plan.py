@@ -152,7 +152,8 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
             raise
         missing = f"no data: {error}"
     manifest = manifests().get(dataset.name.lower())
-    task = TASKS.load(splits[0][0].task if splits else manifest.task if manifest else "recommend")
+    usual = (dataset.model_extra or {}).get("task") or (manifest.task if manifest else "recommend")
+    task = TASKS.load(splits[0][0].task if splits else usual)
     seeds = dataset.seeds or study.seeds
     common = options.stored.common, normalised(study.set), _own(dataset, dataset.set)
 

@@ -14,6 +14,7 @@ from negbench.reporting.page import Table
 from negbench.reporting.results import scale_of
 from negbench.reporting.summary import TIMES, Estimate, Row, Section, grouped, with_floor
 from negbench.runs.record import Record
+from negbench.runs.registry import TASKS
 from negbench.studies.execution import Execution
 from negbench.studies.plan import Cell, Options
 from negbench.studies.study import DatasetEntry, SamplerEntry, Study, built_in_studies
@@ -81,8 +82,11 @@ def _newcomer(study: Study, name: str) -> DatasetEntry:
     """A user's file is read for the study's task, and split as often as its first dataset."""
     first = study.datasets[0]
     manifest = manifests().get(first.name.lower())
-    task = manifest.task if manifest else (first.model_extra or {}).get("task")
-    own = {} if name.lower() in manifests() else {"task": task, "splits": first.splits}
+    chosen = (first.model_extra or {}).get("task")
+    task = chosen or (manifest and manifest.task)
+    own = (
+        {"task": chosen} if name.lower() in manifests() else {"task": task, "splits": first.splits}
+    )
     return DatasetEntry.model_validate({"name": name} | own)
 
 
@@ -90,7 +94,7 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
     """Refuses a claim or a metric that the finished runs could not answer."""
     for kind in set(study.negatives) - set(KINDS):
         raise unknown("kind of negatives", kind, KINDS)
-    labels = {cell.label for cell in cells} | {"most-popular", "common-neighbours"}
+    labels = {cell.label for cell in cells} | {TASKS.load(task).floor for task in TASKS.names}
     names = [entry.label or entry.name for entry in study.datasets]
     datasets = [f"{n} against {kind}" for n in names for kind in study.negatives] or names
     for claim in study.claims:

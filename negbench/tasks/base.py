@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import torch
 from torch import Tensor
@@ -26,14 +26,19 @@ class Task(ABC, Generic[Judged]):
     default_model: ClassVar[str]
     default_sampler: ClassVar[str]
     default_loss: ClassVar[str]
+    defaults: ClassVar[dict[str, Any]] = {}  # keys as for --set
     floor: ClassVar[str]  # the reference model that every result is shown beside
     tracked_parts: ClassVar[tuple[str, ...]] = ("test",)  # what `track` adds to the history
 
     def __init__(self, split: Split, device: torch.device) -> None:
         self.split = split
         self.device = device
+        self.graph = self._training_graph()
+
+    def _training_graph(self) -> Graph:
+        split = self.split
         features = self.tensor("features") if "features" in split.arrays else None
-        self.graph = Graph(
+        return Graph(
             self.tensor("train"), len(split.ids), split.n_users, features, self._given_propensity()
         )
 
@@ -54,6 +59,11 @@ class Task(ABC, Generic[Judged]):
         """What a sampler may need of the data."""
         parts = {"known propensities": self.graph.propensity, "features": self.graph.features}
         return tuple(name for name, part in parts.items() if part is not None)
+
+    def false_negatives(self) -> Callable[[Tensor, Tensor], Tensor]:
+        """Tells which pairs are known to belong together. It is for diagnostics alone."""
+        held_out = torch.cat([self.tensor("valid"), self.tensor("test")])
+        return Graph(held_out, self.graph.n_nodes).adjacency.contains
 
     def input_graph(self, part: str) -> Graph:
         """The edges that a model may use when it is scored on `part`."""

@@ -4,7 +4,6 @@ import torch
 from torch import Tensor
 
 from negbench.models.view import View
-from negbench.ops.graph import Graph
 from negbench.samplers.negatives import Batch, Negatives
 from negbench.tasks.base import Judged, Task
 
@@ -21,8 +20,7 @@ SHARES = (
 class Probe:
     def __init__(self, task: Task[Judged]) -> None:
         graph = self.graph = task.graph
-        held_out = torch.cat([task.tensor("valid"), task.tensor("test")])
-        self.held_out = Graph(held_out, graph.n_nodes).adjacency
+        self.is_false = task.false_negatives()
         ordered = graph.degrees[graph.first_target :].sort().values
         below, up_to = (
             torch.searchsorted(ordered, graph.degrees, side=s) for s in ("left", "right")
@@ -39,7 +37,7 @@ class Probe:
         figures = (
             negative > positive[:, None],
             self.percentile[targets],
-            self.held_out.contains(anchors, targets),
+            self.is_false(anchors, targets),
             self.graph.forbidden.contains(anchors, targets),
             valid,
         )
