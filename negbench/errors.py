@@ -12,6 +12,10 @@ class MissingDataError(InputError):
     """A dataset cannot be had. In a study, only its own cells go without."""
 
 
+class DamagedError(InputError):
+    """A stored file that is not as it was written. What can be made again, is."""
+
+
 class DivergedError(Exception):
     """Training left the finite numbers, so the run is `failed`."""
 

@@ -10,9 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from negbench.errors import InputError
+from negbench.errors import DamagedError, InputError
+from negbench.progress import note
 
 PACKAGE = Path(__file__).parent
 
@@ -33,15 +35,49 @@ def _beside(path: Path) -> Path:
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
-    partial = _beside(path)
+    content = content.encode() if isinstance(content, str) else content
+    if path.exists() and not path.is_file():
+        path.write_bytes(content)  # a pipe or /dev/stdout must not be replaced
+        return
+    target = path.resolve()  # nor must a link
+    partial = _beside(target)
     try:
         with partial.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            if target.exists():
+                shutil.copymode(target, partial)
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        partial.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(lock_file: Path, work: str) -> Iterator[None]:
+    """One command at a time. The system frees the lock of a command that is killed."""
+    lock_file.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(lock_file)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        note(f"Waiting for another command that is working on {work}.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def sweep(folder: Path, name: str = "*") -> None:
+    """Removes what killed commands left half written. Only for the holder of the lock."""
+    for partial in folder.glob(f".{name}.{'[0-9a-f]' * 32}.partial"):
+        if partial.is_dir():
+            shutil.rmtree(partial, ignore_errors=True)
+        else:
+            partial.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -77,11 +113,17 @@ def read_document(path: Path, version: int) -> dict[str, Any]:
     try:
         document: dict[str, Any] = json.loads(path.read_bytes())
         found = document["format"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged.") from error
-    if found != version:
-        raise NewerFormatError(f"{path} has format {found}; upgrade negbench to open it.")
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise DamagedError(f"{path} is damaged.") from error
+    check_format(path, found, version)
     return document
+
+
+def check_format(path: Path, found: object, version: int) -> None:
+    if isinstance(found, int) and found > version:
+        raise NewerFormatError(f"{path} has format {found}; upgrade negbench to open it.")
+    if found != version:
+        raise DamagedError(f"{path} is damaged.")
 
 
 class NewerFormatError(InputError):

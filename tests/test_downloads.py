@@ -1,16 +1,20 @@
 """Fetching from a server on loopback, and importing with --from."""
 
+import gzip
 import hashlib
 import io
 import pickle
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from negbench.data.cache import obtain
 from negbench.data.dataset import from_rows
 from negbench.data.download import matches
 from negbench.data.manifests import Manifest, manifests
@@ -32,6 +36,12 @@ def zipped(members):
 
 
 ARCHIVE = zipped({"toy/u.data": ROWS, "../../escaped": b"x"})
+BODIES = {
+    "page": b"<html>Sign in</html>",
+    "other": ARCHIVE[::-1],
+    "empty": b"",
+    "gzipped": gzip.compress(ARCHIVE),
+}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -41,15 +51,37 @@ class Handler(BaseHTTPRequestHandler):
         if answer == "silence":
             self.server.over.wait(5)
             return
-        if isinstance(answer, int):
-            self.send_error(answer)
+        if answer == "hang up":
             return
-        body = {"page": b"<html>Sign in</html>", "other": ARCHIVE[::-1]}.get(answer, ARCHIVE)
+        status = {"circle": 302, "moved": 301, "busy": 429}.get(answer, answer)
+        if isinstance(status, int):
+            self.send_response(status)
+            self.send_header("Location", self.path if answer == "circle" else "/elsewhere")
+            self.send_header("Retry-After", "7" if answer == "busy" else "soon")
+            self.end_headers()
+            return
+        body = BODIES.get(answer, ARCHIVE)
         self.send_response(200)
         self.send_header("Content-Type", "text/html" if answer == "page" else "application/zip")
-        self.send_header("Content-Length", str(len(body)))
+        if answer in ("gzipped", "said to be gzipped"):
+            self.send_header("Content-Encoding", "gzip")
+        if answer not in ("half, unmeasured", "endless"):
+            self.send_header("Content-Length", str(2**40 if answer == "huge" else len(body)))
         self.end_headers()
-        self.wfile.write(body[: len(body) // 2] if answer == "half" else body)
+        with suppress(ConnectionError):
+            self.send_body(answer, body)
+
+    def send_body(self, answer, body):
+        if answer == "trickle":
+            for byte in body:
+                self.wfile.write(bytes([byte]))
+                self.server.over.wait(0.02)
+            return
+        while answer == "endless":
+            self.wfile.write(body)
+        self.wfile.write(body[: len(body) // 2] if answer.startswith(("half", "stall")) else body)
+        if answer == "stall":
+            self.server.over.wait(5)
 
     def log_message(self, *arguments):
         pass
@@ -126,6 +158,15 @@ def test_a_page_then_half_the_file_then_success(server, cli):
         ("half", "cut short", 3),
         ("other", "checksum", 3),
         ("silence", "no answer", 3),
+        ("stall", "no answer", 3),
+        ("trickle", "bytes a second", 3),
+        ("hang up", "connection failed", 3),
+        ("half, unmeasured", "checksum", 3),
+        ("empty", "empty", 3),
+        ("said to be gzipped", "compressed", 3),
+        ("huge", "limit", 1),
+        ("endless", "limit", 1),
+        ("circle", "redirects", 31),
         (503, "503", 3),
         (404, "404", 1),
     ],
@@ -135,12 +176,49 @@ def test_a_failure_names_the_address_and_caches_nothing(
 ):
     server.script = [answer] * attempts
     with monkeypatch.context() as patch:
-        if answer == "silence":
+        patch.setattr("negbench.data.download.MAX_BYTES", 100_000)
+        if answer in ("silence", "stall", "trickle"):
             patch.setattr("negbench.data.download.TIMEOUT_SECONDS", 0.2)
         assert cli("download toy").refused(f"{server.url}/publisher/toy.zip", cause, "toy --from")
     assert cached() == []
     assert cli("download toy").code == 0
     assert len(server.asked) == attempts + 1
+
+
+def test_a_busy_server_is_waited_for_and_a_moved_or_gzipped_file_is_taken(server, cli, monkeypatch):
+    pauses, server.script = [], ["busy", "moved", "gzipped"]
+    monkeypatch.setattr("negbench.data.download.time.sleep", pauses.append)
+    assert cli("download toy --json").one["origin"] == "publisher"
+    assert (pauses, server.asked[-1]) == ([7], "/elsewhere")
+
+
+def test_a_mirrors_password_is_never_shown(server, cli, monkeypatch):
+    monkeypatch.setenv("NEGBENCH_MIRROR", server.url.replace("//", "//me:made-up@"))
+    server.script = [403]
+    outcome = cli("download toy")
+    assert outcome.refused("403") and "made-up" not in outcome.err
+
+
+def test_a_member_that_unpacks_past_the_limit_is_refused(server, cli, monkeypatch):
+    monkeypatch.setattr("negbench.data.cache.MAX_BYTES", len(ROWS) - 1)
+    assert cli("download toy").refused("toy/u.data", "bytes")
+    assert cached() == []
+
+
+def test_two_commands_fetch_once(server):
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(obtain, [manifests()["toy"]] * 2)
+    assert first == second and len(server.asked) == 1
+
+
+def test_a_killed_download_and_a_damaged_receipt_need_no_cleaning_up(server, cli):
+    cli("download toy")
+    left = home() / f"datasets/.toy.{'0' * 32}.partial"
+    left.mkdir()
+    (left / "toy.zip").write_bytes(ARCHIVE[:9])
+    (home() / "datasets/toy/source.json").write_text('{"format": 1, "ori')
+    assert cli("download toy").code == 0
+    assert cached() == ["source.json", "u.data"]
 
 
 def test_a_cached_file_that_changed_is_fetched_again(server, cli):

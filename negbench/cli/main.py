@@ -1,5 +1,6 @@
 """The `negbench` command. Commands import what they need when they run, so that it starts fast."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -41,10 +42,19 @@ def _about(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks ±
     try:
         app(arguments, prog_name="negbench")
-    except (InputError, OSError) as error:
+    except InputError as error:
         note(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        note(f"Error: {place}{error.strerror or error}.")
+        sys.exit(2)
+    except MemoryError:
+        note("Error: this machine has too little free memory for this data.")
         sys.exit(2)
     except DivergedError as error:
         note(f"Error: {error}.")

@@ -6,17 +6,24 @@ import os
 import shutil
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-
-from filelock import FileLock
 
 from negbench.data.dataset import Dataset
 from negbench.data.download import MAX_BYTES, download, matches
 from negbench.data.manifests import Download, Layout, Manifest, manifests
 from negbench.data.readers import READERS
-from negbench.errors import InputError, MissingDataError
-from negbench.files import digest_files, home, read_document, staged_folder, write_atomically
+from negbench.errors import DamagedError, InputError, MissingDataError
+from negbench.files import (
+    digest_files,
+    home,
+    locked,
+    read_document,
+    staged_folder,
+    sweep,
+    write_atomically,
+)
 from negbench.progress import note
 
 COPY_FORMAT = 1
@@ -49,8 +56,9 @@ def is_at_hand(name: str) -> bool:
 def obtain(manifest: Manifest, source: Path | None = None) -> Copy:
     """The stored copy. If it is missing it is fetched; files in `source` replace it."""
     folder = folder_of(manifest)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_name(f".{folder.name}.lock")):
+    with locked(folder.with_name(f".{folder.name}.lock"), manifest.name):
+        sweep(folder.parent, folder.name)
+        sweep(folder)
         if source is None and (stored := _stored(manifest)):
             return stored
         with staged_folder(folder) as stage:
@@ -80,11 +88,12 @@ def _stored(manifest: Manifest) -> Copy | None:
     folder = folder_of(manifest)
     if not (folder / "source.json").exists():
         return None
-    receipt = read_document(folder / "source.json", COPY_FORMAT)
-    for layout in manifest.layouts:
-        copy = Copy(folder, layout, receipt["origin"])
-        if all(map(Path.is_file, copy.paths)) and digest_files(copy.paths) == receipt["digest"]:
-            return copy
+    with suppress(DamagedError, KeyError):
+        receipt = read_document(folder / "source.json", COPY_FORMAT)
+        for layout in manifest.layouts:
+            copy = Copy(folder, layout, receipt["origin"])
+            if all(map(Path.is_file, copy.paths)) and digest_files(copy.paths) == receipt["digest"]:
+                return copy
     note(f"The files in {folder} have changed since they were verified; fetching them again.")
     return None
 
@@ -93,7 +102,6 @@ def _fetch(manifest: Manifest, stage: Path) -> Copy:
     mirror = os.environ.get("NEGBENCH_MIRROR", "").rstrip("/")
     for file in manifest.downloads:
         url = f"{mirror}/{manifest.name}/{file.name}" if mirror else file.url
-        note(f"Fetching {url}")
         try:
             download(url, stage / file.name, file.checksum or _pinned(manifest).get(file.name))
         except InputError as error:
@@ -122,7 +130,7 @@ def _unpack(archive: Path, file: Download, stage: Path) -> None:
                 (stage / name).parent.mkdir(parents=True, exist_ok=True)
                 with zipped.open(member) as packed, (stage / name).open("wb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
-    except (zipfile.BadZipFile, zlib.error, KeyError) as error:
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError) as error:
         raise InputError(f"{file.name} is not the expected archive: {error}") from error
 
 

@@ -1,18 +1,19 @@
 """The run store: a folder per run, named by its id."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from negbench.errors import InputError
-from negbench.files import NewerFormatError, read_document, write_atomically
+from negbench.errors import DamagedError, InputError
+from negbench.files import digest, locked, read_document, sweep, write_atomically
 from negbench.progress import note
 from negbench.runs.record import RECORD_FORMAT, Record
+from negbench.tensors import read_arrays
 
 
 @dataclass(frozen=True)
@@ -36,49 +37,43 @@ class RunFolder:
         return self.path / "checkpoint.safetensors"
 
     def read(self) -> Record:
+        document = read_document(self.record, RECORD_FORMAT)
+        # A changed digit is still valid JSON. The first release wrote no checksum.
+        if document.pop("checksum", None) not in (None, digest(document)):
+            raise DamagedError(f"{self.record} is damaged, or was edited.")
         try:
-            return Record.model_validate(read_document(self.record, RECORD_FORMAT))
+            return Record.model_validate(document)
         except ValidationError as error:
-            raise InputError(f"{self.record} is damaged.") from error
+            raise DamagedError(f"{self.record} is damaged.") from error
 
     def finished(self) -> Record | None:
         """The record, marked as reused, if this run needs no more work."""
-        if not self.record.exists():
-            return None
         try:
             record = self.read()
-        except NewerFormatError:
-            raise
-        except InputError:
+        except (FileNotFoundError, DamagedError):
             return None
-        return record.model_copy(update={"reused": True}) if record.status == "done" else None
+        is_this_run = record.status == "done" and record.id == self.path.name
+        return record.model_copy(update={"reused": True}) if is_this_run else None
 
     def per_user(self) -> dict[str, Any]:
         """Each metric's test score for every user, where the task has users."""
-        import safetensors.numpy
-
         try:
-            return safetensors.numpy.load_file(self.users)
-        except (FileNotFoundError, safetensors.SafetensorError):
+            return read_arrays(self.users) if self.users.exists() else {}
+        except DamagedError:
+            note(f"{self.users} is damaged, so this run has no interval over users.")
             return {}
 
     def write(self, record: Record) -> None:
-        write_atomically(self.record, record.model_dump_json(indent=1))
+        document = json.loads(record.model_dump_json())
+        text = json.dumps(document | {"checksum": digest(document)}, indent=1, ensure_ascii=False)
+        write_atomically(self.record, text)
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Keeps other commands from working on this run at the same time."""
-        self.path.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.path / ".lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            note(f"Waiting for another command that is working on run {self.path.name}.")
-            lock.acquire()
-        try:
+        with locked(self.path / ".lock", f"run {self.path.name}"):
+            sweep(self.path)
             yield
-        finally:
-            lock.release()
 
 
 @dataclass(frozen=True)
@@ -106,6 +101,6 @@ class RunStore:
         for folder in self._recorded():
             try:
                 records.append(folder.read())
-            except InputError as error:
+            except (InputError, OSError) as error:
                 note(f"Leaving out a run: {error}")
         return sorted(records, key=lambda record: record.created)

@@ -3,11 +3,13 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from multiprocessing.connection import Connection
 
 import torch
@@ -63,7 +65,8 @@ def in_processes(
                     if idle
                     else ProcessPoolExecutor(1, context, _start, (threads, lifeline))
                 )
-                running[pool.submit(_run, job, store)] = job, pool
+                with _ctrl_c_held_back():
+                    running[pool.submit(_run, job, store)] = job, pool
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 job, pool = running.pop(future)
                 if not isinstance(future.exception(), BrokenProcessPool):
@@ -81,6 +84,19 @@ def in_processes(
         for pool in idle:
             pool.shutdown()
         held.close()
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A new process inherits this, and so prints no traceback if Ctrl-C comes as it starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def lost(job: Job, store: RunStore, reason: str) -> Record:

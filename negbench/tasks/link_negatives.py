@@ -7,21 +7,19 @@ edge of any part, and all of a part's edges are ranked against that one set.
 from dataclasses import replace
 
 import numpy as np
-import safetensors.torch
 import torch
-from safetensors import SafetensorError
 from torch import Tensor
 
 from negbench.data.dataset import PARTS
 from negbench.data.graphs import distinct_non_edges
 from negbench.data.split import Split, folder_of
-from negbench.errors import InputError, unknown
-from negbench.files import write_atomically
+from negbench.errors import DamagedError, InputError, unknown
 from negbench.ops.blocks import draw_weighted
 from negbench.ops.draw import NonNeighbours
 from negbench.ops.graph import Graph
 from negbench.ops.proximity import FeatureCosine
 from negbench.tasks.heart import heart_candidates
+from negbench.tensors import read_tensors, write_tensors
 
 KINDS = ("uniform-pairs", "uniform", "feature-similarity", "heart")
 NEGATIVES_FORMAT = 1
@@ -36,10 +34,10 @@ def evaluation_negatives(split: Split, kind: str) -> dict[str, Tensor]:
         raise unknown("kind of negatives", kind, KINDS)
     path = folder_of(split.id) / f"negatives-{kind}.v{NEGATIVES_FORMAT}.safetensors"
     try:
-        return safetensors.torch.load_file(path)
-    except (FileNotFoundError, SafetensorError):
+        return read_tensors(path)[0]
+    except DamagedError:
         negatives = _make(split, kind)
-    write_atomically(path, safetensors.torch.save(negatives))
+    write_tensors(path, negatives)
     return negatives
 
 

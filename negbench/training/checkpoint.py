@@ -3,16 +3,15 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import safetensors.torch
 import torch
 from pydantic import BaseModel, ValidationError
-from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 
-from negbench.files import write_atomically
+from negbench.errors import DamagedError
 from negbench.progress import note
 from negbench.runs.overrides import scoped
 from negbench.runs.record import Epoch
+from negbench.tensors import read_tensors, write_tensors
 from negbench.training.diagnostics import SHARES
 
 
@@ -40,13 +39,6 @@ class State:
     progress: Progress = field(default_factory=Progress)
 
 
-def write_tensors(path: Path, tensors: dict[str, Tensor], **metadata: str) -> None:
-    on_cpu = {
-        name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()
-    }
-    write_atomically(path, safetensors.torch.save(on_cpu, metadata))
-
-
 def save(state: State, path: Path) -> None:
     groups = {
         "modules": state.modules.state_dict(),
@@ -67,16 +59,16 @@ def restore(state: State, path: Path) -> None:
     """A checkpoint is read only by the code that wrote it, since that code is in the run's id."""
     if not path.exists():
         return
-    groups: dict[str, dict[str, Tensor]] = {"best": {}}
     try:
-        with safe_open(path, "pt") as file:
-            progress = Progress.model_validate_json(file.metadata()["progress"])
-            for key in file.keys():  # noqa: SIM118 (it is not a dict)
-                group, _, name = key.partition("/")
-                groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
-    except (SafetensorError, ValidationError):
+        tensors, metadata = read_tensors(path)
+        progress = Progress.model_validate_json(metadata["progress"])
+    except (DamagedError, KeyError, ValidationError):
         note(f"{path} is damaged, so the run starts again.")
         return
+    groups: dict[str, dict[str, Tensor]] = {"best": {}}
+    for key, tensor in tensors.items():
+        group, _, name = key.partition("/")
+        groups.setdefault(group, {})[name] = tensor.clone()
     state.progress, state.best_weights = progress, groups.pop("best")
     state.modules.load_state_dict(groups.pop("modules"))
     for i, generator in enumerate(state.generators):

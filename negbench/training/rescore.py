@@ -3,15 +3,14 @@
 import time
 from collections.abc import Sequence
 
-import safetensors.torch
 import torch
-from safetensors import SafetensorError
 
 from negbench.data.split import stored_split
-from negbench.errors import InputError
+from negbench.errors import DamagedError, InputError
 from negbench.runs.record import Record
 from negbench.runs.registry import MODELS, TASKS
 from negbench.runs.store import RunFolder
+from negbench.tensors import read_tensors
 from negbench.training.assembly import build, floor_of, score
 
 
@@ -37,10 +36,14 @@ def rescore(
     model = build(MODELS, record.config.model, task.graph)
     if record.config.training:
         try:
-            model.to(device).load_state_dict(safetensors.torch.load_file(folder.weights))
-        except (FileNotFoundError, SafetensorError) as error:
+            weights, _ = read_tensors(folder.weights)
+        except DamagedError as error:
+            raise InputError(f"{error} Train the run again with --force.") from error
+        try:
+            model.to(device).load_state_dict(weights)
+        except RuntimeError as error:
             raise InputError(
-                f"{folder.weights} is missing or damaged. Train the run again with --force."
+                f"{folder.weights} does not fit today's {record.model}. Train the run again."
             ) from error
     started = time.perf_counter()
     record.metrics = score(task, record.config.model, model, names)

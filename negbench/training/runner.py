@@ -15,12 +15,11 @@ from negbench.runs.record import Floor, Record
 from negbench.runs.registry import MODELS, TASKS
 from negbench.runs.store import RunFolder, RunStore
 from negbench.tasks.base import Task
+from negbench.tensors import write_tensors
 from negbench.training.assembly import build, build_trainer, floor_of, judged
-from negbench.training.checkpoint import State, write_tensors
+from negbench.training.checkpoint import State
 from negbench.training.hardware import environment
 from negbench.training.job import Job
-
-TENSORS_FORMAT = "1"
 
 
 class Runner:
@@ -51,8 +50,14 @@ class Runner:
             except OSError:
                 raise  # a full disk is no result of the run, and its checkpoint must stay
             except Exception as error:
+                if _is_interrupt(error):
+                    raise KeyboardInterrupt from error
                 traceback.print_exc()  # most likely in the user's own sampler
                 record.status, record.reason = "failed", f"{type(error).__name__}: {error}"
+                # Memory may be free next time, so the checkpoint stays, as does an earlier result.
+                if not folder.finished():
+                    folder.write(record)
+                return record
             folder.write(record)
             folder.checkpoint.unlink(missing_ok=True)
         return record
@@ -77,9 +82,9 @@ class Runner:
         record.metrics, record.floor = {"valid": valid, "test": tested.metrics}, self.floor
         record.diagnostics |= tested.breakdown
         if training:
-            write_tensors(folder.weights, model.state_dict(), format=TENSORS_FORMAT)
+            write_tensors(folder.weights, model.state_dict())
         if tested.per_user:
-            write_tensors(folder.users, tested.per_user, format=TENSORS_FORMAT)
+            write_tensors(folder.users, tested.per_user)
 
     def _train(self, record: Record, folder: RunFolder) -> Model:
         assert record.seed is not None
@@ -99,6 +104,13 @@ class Runner:
         record.diagnostics = trainer.diagnostics()
         record.remarks = trainer.sampler.remarks(progress.best_epoch)
         return trainer.model
+
+
+def _is_interrupt(error: BaseException | None) -> bool:
+    """Ctrl-C inside compiled code comes out wrapped in a SystemError."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__context__)
+    )
 
 
 def _status(state: State, monitor: str) -> tuple[int, str]:
