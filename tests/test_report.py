@@ -1,5 +1,6 @@
 import base64
 import csv
+import html
 import io
 import json
 import re
@@ -11,6 +12,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from markdown_it import MarkdownIt
+
+from negbench.reporting.documents import markdown
+from negbench.reporting.findings import Finding, as_junit
+from negbench.reporting.page import Page, Table
+from negbench.reporting.results import as_csv
 
 
 def rows_of(outcome):
@@ -77,7 +84,34 @@ def test_a_files_name_stays_text(cli):
     shown = cli("train --model most-popular --dataset", name).out
     assert r"=[bold]a|b<i>\x1b[31m.csv" in shown
     assert r"=\[bold\]a\|b\<i\>" in cli("report --format md").out
-    assert rows_of(cli("report --format csv"))[0]["dataset"] == f"'{name}"
+    assert rows_of(cli("report --format csv"))[0]["dataset"] == r"'=[bold]a|b<i>\x1b[31m.csv"
+
+
+@pytest.mark.parametrize("label", ["=1+1", " @SUM(1)", "-2+3", "a;=1+1", 'a;"+1', "a\n=1", "\t=1"])
+def test_no_cell_is_a_formula_whichever_separator_a_spreadsheet_expects(label):
+    text = as_csv([{"label": label, "settings": {"name": label}, "difference": -0.5}])
+    for separator in ",;\t":
+        _, cells = csv.reader(io.StringIO(text), delimiter=separator)
+        assert [cell for cell in cells if cell.lstrip()[:1] in list("=+-@")] in ([], ["-0.5"])
+    assert text.endswith(",-0.5\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["![a](b) <b>", "**a** _b_ `c` ~~d~~", "# a", "- a", "---", "1. a", "    a", "a|b\\", "&lt;"],
+)
+def test_markdown_renders_as_the_text_it_was(text):
+    page = Page("", [text, Table("", ["h"], [[text]])])
+    rendered = MarkdownIt().enable(["table", "strikethrough"]).render(markdown(page))
+    escaped = html.escape(text.strip(), quote=False)
+    assert f"<p>{escaped}</p>" in rendered and f"<td>{escaped}</td>" in rendered
+
+
+def test_junit_is_well_formed_whatever_the_names():
+    name = 'a"]]><b>&\x00\x1b\ufffe'
+    root = ElementTree.fromstring(as_junit(name, [Finding(name, name, "failed", name)]))
+    assert [element.tag for element in root.iter()][2:] == ["testcase", "failure"]
+    assert root[0][0].get("classname") == r'a"]]><b>&\x00\x1b\ufffe'
 
 
 def test_help_list_and_report_never_import_torch(train):

@@ -3,7 +3,7 @@
 from negbench.settings import Settings
 
 
-class Claim(Settings):
+class Claim(Settings, coerce_numbers_to_str=True):
     text: str
     better: str
     than: str | list[str] = []  # none: every other row of the same model

@@ -29,8 +29,14 @@ def markdown(page: Page, images: Mapping[str, str] | None = None) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+# Markup, what starts a list, and what would turn an address into a link.
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]<>|&~$#]|\b_|_\b|^[-+](?= |-)|:(?=//)|(?<=www)\.|(?<=^\d)[.)](?= )", re.IGNORECASE
+)
+
+
 def _md(cell: Cell) -> str:
-    escaped = re.sub(r"[\\`*\[\]<>|&~$#]|\b_|_\b|^[-+](?= )", r"\\\g<0>", printable(text_of(cell)))
+    escaped = _MARKDOWN.sub(r"\\\g<0>", printable(text_of(cell)).strip())
     return _marked(cell, escaped, "**%s**", "_%s_")
 
 
@@ -44,6 +50,7 @@ _LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
         "±": r"$\pm$",
     }
 )

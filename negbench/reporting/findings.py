@@ -63,7 +63,7 @@ def as_junit(study: str, findings: Sequence[Finding]) -> bytes:
         root, "testsuite", {k: str(n) for k, n in counts.items()}, name=printable(study)
     )
     for finding, tag in zip(findings, tags, strict=True):
-        names = {"classname": printable(finding.cell), "name": finding.metric or "runs"}
+        names = {"classname": printable(finding.cell), "name": printable(finding.metric) or "runs"}
         case = ElementTree.SubElement(suite, "testcase", names)
         if tag:
             detail = finding.detail or f"from {finding.baseline:.4f} to {finding.now:.4f}"

@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from negbench.progress import printable
 from negbench.reporting.page import Cell, Ranked, Table
 from negbench.reporting.summary import TIMES, Estimate, Row, Section
 from negbench.runs.record import Record, SplitInfo
@@ -178,6 +180,8 @@ def as_csv(rows: Sequence[dict[str, Any]]) -> str:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, dict):
-        return json.dumps(value)
-    # A spreadsheet would run text that starts like a formula.
-    return f"'{value}" if isinstance(value, str) and value[:1] in list("=+-@\t\r") else value
+        value = json.dumps(value)
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet runs text that starts like a formula, and in much of Europe ; starts a cell.
+    return re.sub(r'(^|;)(?=[ "]*[=+@-])', r"\1'", printable(value))
