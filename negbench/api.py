@@ -63,11 +63,14 @@ Device = Literal["auto", "cpu", "cuda"]
 
 
 class DataOptions(TypedDict, total=False):
-    task: Literal["recommend", "link"]
+    task: Literal["recommend", "link", "node"]
     format: Literal["table", "adjacency"]
     columns: str
     min_rating: float
+    min_interactions: int
+    date_order: Literal["day-first", "month-first", "year-first"]
     features: str | Path
+    labels: str | Path
     split: Literal["published", "leave-one-out", "random", "temporal"]
     ratios: tuple[float, float, float]
     split_seed: int

@@ -1,6 +1,7 @@
 """Published figures and counts, on the datasets in NEGBENCH_TEST_DATA."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -48,8 +49,25 @@ def test_a_part_under_the_right_file_names_is_refused_but_runs_as_a_users_data(c
 
 
 def test_the_leak_in_a_public_pinterest_split_is_found(cli, real_data):
-    made = cli("split --json --format adjacency --dataset", real_data / "pinterest/hmgcn").one
-    assert made["dropped"]["also in an earlier part"] == 8743
+    folder = real_data / "pinterest/hmgcn"
+    assert cli("split --dataset", folder).refused("--format adjacency")
+    outcome = cli("split --json --format adjacency --export out --dataset", folder)
+    assert "8,743 (also in an earlier part)" in outcome.err
+
+    def pairs_in(path):
+        lines = map(str.split, path.read_text().splitlines())
+        return {(user, item) for user, *items in lines for item in items}
+
+    train, test = pairs_in(folder / "train.txt"), pairs_in(folder / "test.txt")
+    scored = pairs_in(Path("out/test.tsv")) - {("user", "item")}
+    assert len(train & test) == 8743 and scored <= test - train
+    assert len(scored) == outcome.one["counts"]["test"] > 0.99 * len(test - train)
+
+
+def test_last_fms_own_file_needs_no_options(download, cli, real_data):
+    download("lastfm-2k")
+    own = cli("split --json --dataset", real_data / "lastfm-2k/user_artists.dat").one
+    assert own["id"] == cli("split --json --dataset lastfm-2k").one["id"]
 
 
 def test_movielens_as_text_is_the_same_split_as_the_publishers_pickles(download, cli, real_data):

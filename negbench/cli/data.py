@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from negbench.cli import options as o
+from negbench.cli.groups import DataOptions, with_options
 from negbench.errors import InputError
 from negbench.progress import note, printable
 
@@ -30,23 +31,15 @@ def download(
         if as_json:
             print(json.dumps({"dataset": manifest.name, "origin": origin, "path": path}))
         elif path:
-            print(f"{manifest.name}: verified ({origin} files) in {path}")
+            print(printable(f"{manifest.name}: verified ({origin} files) in {path}"))
             note(f"Licence: {manifest.licence}. Cite: {manifest.citation}")
         else:
             print(f"{manifest.name}: generated when it is used, so there is nothing to fetch")
 
 
+@with_options
 def split(
-    dataset: o.Dataset = None,
-    task: o.TaskName = None,
-    format_: o.FileFormat = None,
-    columns: o.Columns = None,
-    features: o.Features = None,
-    min_rating: o.MinRating = None,
-    split: o.SplitKind = None,
-    ratios: o.Ratios = None,
-    split_seed: o.SplitSeed = 0,
-    splits: o.Splits = 1,
+    options: DataOptions,
     assignments: o.Assignments = None,
     export: Annotated[
         Path | None, Option(help="Write train.tsv, valid.tsv and test.tsv to this folder.")
@@ -62,17 +55,7 @@ def split(
     overrides = from_assignments(assignments or [])
     if others := [key for key in overrides if not key.startswith("data.")]:
         raise InputError(f"A split takes only data settings, and {others[0]} is not one.")
-    options = {
-        "task": task,
-        "format": format_,
-        "columns": columns,
-        "features": features,
-        "min_rating": min_rating,
-        "split": split,
-        "ratios": ratios,
-        "split_seed": split_seed,
-    }
-    wanted = data_requests(o.datasets(dataset), splits, overrides, options)
+    wanted = data_requests(o.datasets(options.dataset), options.splits, overrides, options.data())
     for made, info in prepare_all(wanted):
         if export:
             made.export(export if len(wanted) == 1 else export / info.id)

@@ -10,6 +10,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from negbench.cli import options as o
+from negbench.cli.groups import ExecOptions, with_options
 from negbench.errors import InputError
 from negbench.progress import note
 
@@ -25,7 +26,9 @@ PresetName = Annotated[
 ]
 
 
+@with_options
 def reproduce(
+    where: ExecOptions,
     study: StudyName,
     preset: PresetName = StudyPreset.TUNED,
     quick: Annotated[bool, Option("--quick", help="One epoch and one seed: no result.")] = False,
@@ -34,12 +37,6 @@ def reproduce(
     seeds: o.Seeds = None,
     add_sampler: Annotated[list[str] | None, Option(help="Add a row. May be repeated.")] = None,
     out: Annotated[Path | None, Option(help="The folder to write. Default: results/NAME.")] = None,
-    device: o.DeviceName = o.Device.AUTO,
-    threads: o.Threads = None,
-    jobs: o.Jobs = 1,
-    ray: o.Ray = None,
-    force: o.Force = False,
-    runs: o.Runs = o.DEFAULT_RUNS,
     as_json: o.Json = False,
 ) -> None:
     """Run a study, and write its table beside the published one."""
@@ -51,15 +48,13 @@ def reproduce(
     from negbench.reporting.page import Page
     from negbench.reporting.study_page import measured_rows, write_study
     from negbench.reporting.terminal import show
-    from negbench.runs.store import RunStore
     from negbench.studies import publish
     from negbench.studies import reproduce as steps
-    from negbench.studies.execution import Execution
     from negbench.studies.plan import plan
 
     added = [name for given in add_sampler or [] for name in o.names(given)]
     chosen = steps.narrowed(whole, o.names(dataset), added, seeds or int(quick), int(quick))
-    execution = Execution(RunStore(runs), device, threads, jobs, ray, force)
+    execution = where.execution()
     options = steps.study_options(file, preset, execution, quick, fetch=not dry_run)
     words = ["negbench", "reproduce", study, "--preset", preset, *["--quick"] * quick]
     for flag, values in (("--dataset", [dataset]), ("--seeds", [seeds]), ("--add-sampler", added)):
@@ -102,7 +97,9 @@ def reproduce(
         raise Exit(1)
 
 
+@with_options
 def check(
+    where: ExecOptions,
     study: StudyName,
     baseline: Annotated[Path, Option(help="The JSON file of scores to compare with.")],
     update: Annotated[bool, Option("--update", help="Write the baseline instead.")] = False,
@@ -115,12 +112,6 @@ def check(
     junit: Annotated[Path | None, Option(help="Write JUnit XML to this file.")] = None,
     summary: Annotated[Path | None, Option(help="Append a Markdown summary to this file.")] = None,
     preset: PresetName = StudyPreset.TUNED,
-    device: o.DeviceName = o.Device.AUTO,
-    threads: o.Threads = None,
-    jobs: o.Jobs = 1,
-    ray: o.Ray = None,
-    force: o.Force = False,
-    runs: o.Runs = o.DEFAULT_RUNS,
     as_json: o.Json = False,
 ) -> None:
     """Exit with 1 if a score has dropped since the baseline, or a run fails or is missing."""
@@ -129,9 +120,7 @@ def check(
     from negbench.reporting.findings import as_junit, summary_page
     from negbench.reporting.summary import Row
     from negbench.reporting.terminal import show
-    from negbench.runs.store import RunStore
     from negbench.studies import gate
-    from negbench.studies.execution import Execution
     from negbench.studies.plan import plan
     from negbench.studies.reproduce import run_cells, study_options
     from negbench.studies.study import find_study, read_study
@@ -144,7 +133,7 @@ def check(
         raise InputError(
             "check compares scores against the split's own negatives: remove 'negatives'."
         )
-    execution = Execution(RunStore(runs), device, threads, jobs, ray, force, force_plug_ins=True)
+    execution = where.execution(force_plug_ins=True)
     cells = plan(checked, study_options(file, preset, execution))
     gate.refuse_unfit(cells, None if update else before)
     rows = {

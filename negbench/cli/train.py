@@ -6,12 +6,13 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from negbench.cli import options as o
-from negbench.cli.grid import Grid, with_grid
+from negbench.cli.groups import Grid, with_options
 from negbench.errors import InputError
+from negbench.files import digest, home, locked
 from negbench.progress import note
 
 
-@with_grid
+@with_options
 def train(grid: Grid, as_json: o.Json = False) -> None:
     """Train one run, or a grid. Finished runs are reused and broken ones resume."""
     cells, execution = grid.planned(grid.study())
@@ -73,7 +74,7 @@ def evaluate(
         show(Page("", [results_table(summarise([record])[0])]))
 
 
-@with_grid
+@with_options
 def tune(
     grid: Grid,
     trials: Annotated[
@@ -111,7 +112,8 @@ def tune(
     searches = tuning.tune(cells, trials, execution)
     winners = [search.winner(by_cell=bool(study)) for search in searches]
     found = [winner for winner in winners if winner]
-    StoredSettings.to_extend(out).write_with(out, found)
+    with locked(home() / "locks" / digest(str(out.resolve())), str(out)):
+        StoredSettings.to_extend(out).write_with(out, found)
     note(f"Wrote the winners to {out}")
     if as_json:
         print("\n".join(winner.model_dump_json() for winner in found))

@@ -4,6 +4,7 @@ import csv
 import re
 from dataclasses import dataclass
 
+from negbench.data.text import COMMENT
 from negbench.errors import InputError
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
@@ -23,7 +24,7 @@ _EXAMPLE = "--columns user=NAME,item=NAME (names from the header, or numbers fro
 
 @dataclass(frozen=True)
 class Shape:
-    separator: str
+    separator: str  # empty for Parquet
     first_row: int  # index of the first line that holds data
     width: int
     columns: dict[str, int]  # role -> position
@@ -47,6 +48,25 @@ def find_shape(name: str, lines: list[str], columns: str | None) -> Shape:
     return _without_usual_header(name, lines, wanted)
 
 
+def find_columns(name: str, header: list[str], columns: str | None) -> dict[str, int]:
+    """Each role's position, in a file that always has a header."""
+    wanted = _parse_columns(columns) if columns else {}
+    named = {
+        role: header[int(column) - 1] if _is_position(column, len(header)) else column
+        for role, column in wanted.items()
+    }
+    if found := _match(header, named, by_name=True):
+        return found
+    raise InputError(
+        f"{name}: cannot tell the user and the item among {', '.join(header[:20])}. "
+        f"Pass {_EXAMPLE}."
+    )
+
+
+def _is_position(column: str, width: int) -> bool:
+    return column.isdecimal() and len(column) < 10 and 1 <= int(column) <= width
+
+
 def _parse_columns(columns: str) -> dict[str, str]:
     wanted = {}
     entries = columns.split(",")
@@ -62,13 +82,16 @@ def _parse_columns(columns: str) -> dict[str, str]:
 
 
 def _role_of(word: str) -> str:
-    return next(
-        (role for role, names in USUAL_NAMES.items() if _plain(word) in names.split()), word
-    )
+    return next((role for role, names in USUAL_NAMES.items() if plain(word) in names.split()), word)
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower()).removesuffix("id")
+def _untyped(name: str) -> str:
+    """In lower case, and without the type that RecBole writes after a name."""
+    return re.sub(r":(token|float)(_seq)?$", "", name.strip().lower())
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", _untyped(name)).removesuffix("id")
 
 
 def _fields(line: str, separator: str) -> list[str]:
@@ -86,13 +109,18 @@ def _data_lines(lines: list[str]) -> list[int]:
 
 
 def _fits(lines: list[str], separator: str, width: int) -> bool:
-    rows = [_fields(line, separator) for line in lines if not _is_blank(line)]
-    return separator != " " or 2 * sum(len(row) == width for row in rows) >= len(rows)
+    if all(_is_blank(line) or COMMENT.match(line) for line in lines):
+        return True
+    widths = [len(_fields(x, separator)) for x in lines if not (_is_blank(x) or COMMENT.match(x))]
+    fitting = widths.count(width) if separator == " " else sum(n > 1 for n in widths)
+    return 2 * fitting >= len(widths)
 
 
-def _match(header: list[str], wanted: dict[str, str]) -> dict[str, int] | None:
+def _match(
+    header: list[str], wanted: dict[str, str], by_name: bool = False
+) -> dict[str, int] | None:
     """Each role's position, if this line is the header."""
-    plain, exact = [_plain(field) for field in header], [field.lower() for field in header]
+    simple, exact = [plain(field) for field in header], [_untyped(field) for field in header]
     found: dict[str, int] = {}
     for role, usual_names in USUAL_NAMES.items():
         names = usual_names.split()
@@ -100,36 +128,55 @@ def _match(header: list[str], wanted: dict[str, str]) -> dict[str, int] | None:
             # Beside `user`, which may hold names, `user_id` is the key.
             usual = [
                 (names.index(field), not exact[i].endswith("id"), i)
-                for i, field in enumerate(plain)
-                if field in names
+                for i, field in enumerate(simple)
+                if field in names and exact[i] not in map(_untyped, wanted.values())
             ]
             found |= {role: min(usual)[-1]} if usual else {}
-        elif wanted[role].lower() in exact and not wanted[role].isdecimal():
-            found[role] = exact.index(wanted[role].lower())
+        elif _untyped(wanted[role]) in exact and (by_name or not wanted[role].isdecimal()):
+            found[role] = exact.index(_untyped(wanted[role]))
         else:
             return None
     if "user" not in found or "item" not in found:
         return None
     # Beside a product, `source` is where a visit came from; beside a user, `target` is a label.
     ends = {
-        plain[found[role]] in _ENDS_OF_AN_EDGE for role in ("user", "item") if role not in wanted
+        simple[found[role]] in _ENDS_OF_AN_EDGE for role in ("user", "item") if role not in wanted
     }
     return found if len(ends) < 2 else None
 
 
-def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -> Shape:
+def filled_rows(name: str, lines: list[str], needs: str) -> tuple[str, dict[int, list[str]]]:
+    """The separator, and by their index the lines with two fields or more, comments aside."""
     body = _data_lines(lines)
     if not body:
         raise InputError(f"{name} holds no rows.")
-    separator = _separator(name, [lines[i] for i in body])
-    rows = {i: _fields(lines[i], separator) for i in body}
-    first, *others = (i for i, row in rows.items() if sum(map(bool, row)) > 1)
+    separator = _separator([lines[i] for i in body])
+    rows = {i: _fields(lines[i], separator) for i in body if separator}
+    filled = {i: row for i, row in rows.items() if sum(map(bool, row)) > 1}
+    if not filled:
+        raise InputError(f"{name} is not a table: each line needs {needs}.")
+    return separator, filled
+
+
+def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -> Shape:
+    separator, rows = filled_rows(name, lines, "a user and an item")
+    first, *others = rows
     width = len(rows[first])
-    if separator == " " and len({len(rows[i]) for i in others}) > 2:
+    if len({len(rows[i]) for i in others}) > 2:
         raise InputError(f"{name} has rows of many lengths. {ADJACENCY_HINT}")
-    columns = {role: int(column) - 1 for role, column in wanted.items()}
-    if not all(0 <= position < width for position in columns.values()):
+    for index, line in enumerate(lines[:first]):
+        if (
+            line.startswith(("#", "%"))
+            and not COMMENT.match(line)
+            and len(_fields(line, separator)) == width
+        ):
+            raise InputError(
+                f"{name}, line {index + 1}: {line[:60]!r} may be a comment or a row. "
+                f"Put a space after the {line[0]}, or add a header such as user{separator}item."
+            )
+    if not all(_is_position(column, width) for column in wanted.values()):
         raise InputError(f"{name} has {width} columns, numbered from 1; --columns names another.")
+    columns = {role: int(column) - 1 for role, column in wanted.items()}
     columns = columns or dict(zip(USUAL_NAMES, range(width), strict=False))
 
     if not others:
@@ -138,7 +185,7 @@ def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -
     words, titles = [], []
     for position in (columns["user"], columns["item"]):
         top, below = rows[first][position], ["".join(rows[i][position:][:1]) for i in others]
-        words.append(not _has_digit(top) and top not in below)
+        words.append(bool(top) and not _has_digit(top) and top not in below)
         titles.append(words[-1] and all(map(_has_digit, filter(None, below))))
     if wanted and any(titles):
         named = {role: rows[first][position] for role, position in columns.items()}
@@ -154,10 +201,10 @@ def _without_usual_header(name: str, lines: list[str], wanted: dict[str, str]) -
     return Shape(separator, first, width, columns, None)
 
 
-def _separator(name: str, lines: list[str]) -> str:
+def _separator(lines: list[str]) -> str:
     usual = [s for s in SEPARATORS if 2 * sum(len(_fields(x, s)) > 1 for x in lines) > len(lines)]
     if not usual:
-        raise InputError(f"{name} is not a table: each line needs a user and an item.")
+        return ""
     if usual[0] in "\t ":
         return usual[0]
     # In "7;0,5" and in "7,9,a;b", the one that ends the first field separates.

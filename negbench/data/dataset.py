@@ -60,6 +60,15 @@ class Dataset:
         self.dropped += Counter({reason: int(unwanted.sum())})
         self.keep(~unwanted)
 
+    def keep_nodes(self, kept: Array, reason: str) -> None:
+        """Numbers the kept nodes anew, and drops the pairs of the others for this reason."""
+        self.drop(reason, ~(kept[self.pairs[:, 0]] & kept[self.pairs[:, 1]]))
+        self.pairs = (kept.cumsum() - 1)[self.pairs]
+        self.ids = [self.ids[node] for node in np.flatnonzero(kept)]
+        self.n_users = int(kept[: self.n_users].sum())
+        self.arrays = {name: array[kept] for name, array in self.arrays.items()}
+        self.labels = None if self.labels is None else self.labels[kept]
+
 
 def node_counts(n_nodes: int, n_users: int) -> dict[str, int]:
     return {"users": n_users, "items": n_nodes - n_users} if n_users else {"nodes": n_nodes}
@@ -84,25 +93,10 @@ def from_rows(rows: pd.DataFrame, dropped: Counter[str] | None = None) -> Datase
     users, user_ids = number(rows["user"])
     items, item_ids = number(rows["item"])
     pairs = np.column_stack([users, items + len(user_ids)])
-    return cleaned(Dataset(pairs, user_ids + item_ids, len(user_ids), **_details(rows, dropped)))
+    return cleaned(Dataset(pairs, user_ids + item_ids, len(user_ids), **details_of(rows, dropped)))
 
 
-def graph_from_rows(
-    rows: pd.DataFrame, dropped: Counter[str], features: pd.DataFrame | None
-) -> Dataset:
-    """A plain graph from the same columns. `features` is indexed by id."""
-    nodes, ids = number(pd.concat([rows["user"], rows["item"]]))
-    dataset = Dataset(nodes.reshape(2, -1).T, ids, **_details(rows, dropped))
-    if features is not None:
-        if missing := pd.Index(ids).difference(features.index).tolist():
-            raise InputError(f"{len(missing):,} nodes have no features, such as {missing[0]!r}.")
-        # Such nodes could only ever be easy negatives, and would flatter every score.
-        dataset.dropped["features of a node without edges"] = len(features) - len(ids)
-        dataset.arrays["features"] = features.loc[ids].to_numpy(np.float32)
-    return cleaned(dataset)
-
-
-def _details(rows: pd.DataFrame, dropped: Counter[str] | None) -> dict[str, Any]:
+def details_of(rows: pd.DataFrame, dropped: Counter[str] | None) -> dict[str, Any]:
     if rows.empty:
         raise InputError("No rows are left to learn from.")
     return {

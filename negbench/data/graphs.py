@@ -16,11 +16,7 @@ def keep_largest_component(dataset: Dataset) -> None:
     adjacency = coo_array((np.ones(len(dataset.pairs)), dataset.pairs.T), shape=(n_nodes, n_nodes))
     _, components = connected_components(adjacency, directed=False)
     kept = components == np.bincount(components).argmax()
-    dataset.drop("outside the largest component", ~kept[dataset.pairs[:, 0]])
-    dataset.pairs = (kept.cumsum() - 1)[dataset.pairs]
-    dataset.ids = [dataset.ids[node] for node in np.flatnonzero(kept)]
-    dataset.arrays = {name: array[kept] for name, array in dataset.arrays.items()}
-    dataset.labels = None if dataset.labels is None else dataset.labels[kept]
+    dataset.keep_nodes(kept, "outside the largest component")
 
 
 def distinct_non_edges(

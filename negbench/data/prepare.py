@@ -7,14 +7,15 @@ from pathlib import Path
 import numpy as np
 from pydantic import ValidationError
 
+from negbench.data.core import keep_core
 from negbench.data.dataset import PARTS, Array, Dataset, keys_of
 from negbench.data.graphs import distinct_non_edges, keep_largest_component
 from negbench.data.nodes import node_split
-from negbench.data.request import DataRequest, GraphSettings
+from negbench.data.request import NODE_FILES, READING_OPTIONS, DataRequest, GraphSettings
 from negbench.data.simulator import Simulation, exposure_free_pairs
 from negbench.data.sources import Source, source_of
 from negbench.data.split import Split, stored_split
-from negbench.data.splitting import SPLITTERS, VALID, Ratios
+from negbench.data.splitting import SPLITTERS, TRAIN, VALID, Ratios
 from negbench.errors import InputError
 from negbench.files import digest, digest_files, home, write_atomically
 from negbench.progress import note
@@ -38,7 +39,7 @@ def prepare(request: DataRequest) -> tuple[Split, SplitInfo]:
     source = source_of(request)
     # The readers' code is in the key, so a corrected reader never answers with its old split.
     code = digest_files(sorted(Path(__file__).parent.glob("*.py")))
-    asked = request.model_dump(exclude={"dataset", "features", "settings"})
+    asked = request.model_dump(exclude={"dataset", "settings", *NODE_FILES})
     key = [source.name, source.fingerprint, source.split, source.ratios, asked, code]
     entry = home() / "splits" / "index" / f"{digest([*key, source.settings.model_dump()])}.json"
     try:
@@ -55,8 +56,12 @@ def prepare(request: DataRequest) -> tuple[Split, SplitInfo]:
 
 def _make(request: DataRequest, source: Source) -> tuple[Split, SplitInfo]:
     dataset = source.read()
-    kind = request.split or source.split
     published = dataset.node_parts if source.task == "node" else dataset.parts
+    kind = request.split or source.split or ("random" if published is None else "published")
+    if request.min_interactions:
+        # In a split already made, the held-out pairs have no say in who is trained on.
+        counted = published == TRAIN if kind == "published" and published is not None else ...
+        keep_core(dataset, request.min_interactions, dataset.pairs[counted])
     given = kind == "published" and published is not None and VALID in published
     uses_ratios = not given and kind != "leave-one-out"
     if request.ratios and not uses_ratios:
@@ -78,7 +83,7 @@ def _make(request: DataRequest, source: Source) -> tuple[Split, SplitInfo]:
         "split": kind,
         "ratios": list(ratios) if uses_ratios else None,
         "order": _order(kind, dataset),
-    } | request.model_dump(include={"format", "columns", "min_rating"})
+    } | request.model_dump(include=set(READING_OPTIONS))
     return split, SplitInfo(
         id=split.id,
         dataset=source.name,

@@ -4,10 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import NonNegativeInt, PositiveFloat, field_validator
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
 from negbench.runs.overrides import Overrides, scoped
 from negbench.settings import Settings
+
+# These say how to read a user's files, and go into the split's protocol.
+READING_OPTIONS = ("format", "columns", "min_rating", "min_interactions", "date_order")
+NODE_FILES = ("features", "labels")
 
 
 class DataRequest(Settings):
@@ -18,11 +22,19 @@ class DataRequest(Settings):
     format: Literal["table", "adjacency"] | None = None
     columns: str | None = None
     min_rating: float | None = None
+    min_interactions: PositiveInt | None = None
+    date_order: Literal["day-first", "month-first", "year-first"] | None = None
     features: Path | None = None
+    labels: Path | None = None
     split: Literal["published", "leave-one-out", "random", "temporal"] | None = None
     ratios: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
     split_seed: NonNegativeInt = 0
     settings: dict[str, Any] = {}  # what `--set data.KEY=VALUE` gave
+
+    @field_validator("task", "format", "date_order", "split", mode="before")
+    @classmethod
+    def _any_letter_case(cls, choice: Any) -> Any:
+        return choice.strip().lower() if isinstance(choice, str) else choice
 
     @field_validator("ratios", mode="before")
     @classmethod
@@ -33,7 +45,7 @@ class DataRequest(Settings):
         if (
             not isinstance(shares, list | tuple)
             or len(shares) != 3
-            or abs(sum(map(float, shares)) - 1) > 1e-6
+            or abs(sum(float(str(share)) for share in shares) - 1) > 1e-6
         ):
             raise ValueError("give three shares that add up to 1, such as 0.8,0.1,0.1")
         return shares

@@ -1,17 +1,20 @@
 """Where a request's data comes from: the simulator, a built-in dataset or the user's files."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from negbench.data.cache import obtain
-from negbench.data.dataset import Dataset, from_rows, graph_from_rows
-from negbench.data.features import read_features
+from negbench.data.dataset import Dataset, from_rows
+from negbench.data.folders import find_parts
 from negbench.data.manifests import Manifest, manifests
-from negbench.data.request import DataRequest, GraphSettings
+from negbench.data.request import NODE_FILES, READING_OPTIONS, DataRequest, GraphSettings
 from negbench.data.simulator import Simulation, simulate
 from negbench.data.splitting import Ratios
-from negbench.data.tables import Reading, find_parts, read_parts, read_table
+from negbench.data.tables import Reading, read_parts, read_table
+from negbench.data.text import check_file
+from negbench.data.user_graph import graph_from_rows
 from negbench.errors import InputError, unknown
 from negbench.files import digest, digest_files
 from negbench.settings import Settings
@@ -23,7 +26,7 @@ class Source:
 
     name: str
     task: str
-    split: str
+    split: str | None  # None: the data's own if it has one, else random
     ratios: Ratios | None
     settings: Settings
     origin: str
@@ -41,10 +44,10 @@ def _settings(task: str, request: DataRequest) -> Settings:
 
 
 def _built_in(manifest: Manifest, request: DataRequest) -> Source:
-    if request.columns or request.format or request.features or request.min_rating is not None:
+    if given := [o for o in (*READING_OPTIONS, *NODE_FILES) if getattr(request, o) is not None]:
         raise InputError(
-            f"{manifest.name} is built in, and --columns, --format, --features and --min-rating "
-            f"are for your own files. For a file or folder of that name, write ./{request.dataset}."
+            f"{manifest.name} is built in, and --{given[0].replace('_', '-')} is for your own "
+            f"files. For a file or folder of that name, write ./{request.dataset}."
         )
     task = request.task or manifest.task
     split = {manifest.task: manifest.split, "node": manifest.node_split}.get(task)
@@ -66,28 +69,47 @@ def _users_files(request: DataRequest) -> Source:
     if not request.dataset or not path.exists():
         raise InputError(f"No such file. {unknown('dataset', request.dataset, manifests())}")
     task = request.task or "recommend"
-    if request.features and task == "recommend":
-        raise InputError("--features is for graphs: add --task link.")
-    features = [request.features.expanduser()] if request.features else []
+    _refuse_unfit_options(request, task, path)
+    features, labels = (file and file.expanduser() for file in (request.features, request.labels))
     parts = find_parts(path) if path.is_dir() else {}
     times = request.split in ("leave-one-out", "temporal")
-    reading = Reading(request.columns, request.min_rating, times, request.format or "table")
+    reading = Reading(
+        request.columns, request.min_rating, times, request.format or "table", request.date_order
+    )
+    files = [*(parts.values() or [path]), *filter(None, [features, labels])]
+    for file in files:
+        check_file(file)
+    content = digest_files(files)
 
     def read() -> Dataset:
         rows = read_parts(parts, reading) if parts else read_table(path, reading)
-        if task != "recommend":
-            return graph_from_rows(*rows, read_features(*features) if features else None)
-        return from_rows(*rows)
+        dataset = (
+            from_rows(*rows) if task == "recommend" else graph_from_rows(*rows, features, labels)
+        )
+        if digest_files(files) != content:
+            raise InputError(f"{path} changed while it was being read. Try again once it is whole.")
+        return dataset
 
     # A user's folder may hold a part or another version of a dataset, so it never takes its name.
-    name = path.resolve().name
+    name = os.fsencode(path.resolve().name).decode(errors="backslashreplace")
     return Source(
         f"./{name}" if name.lower() in manifests() else name,
         task,
-        "published" if parts else "random",
+        None,
         None,
         _settings(task, request),
         "user",
-        digest([list(parts), digest_files([*(parts.values() or [path]), *features])]),
+        digest([list(parts), content]),
         read,
     )
+
+
+def _refuse_unfit_options(request: DataRequest, task: str, path: Path) -> None:
+    if request.labels and task != "node":
+        raise InputError("--labels is for node classification: add --task node.")
+    if request.features and task == "recommend":
+        raise InputError("--features is for graphs: add --task link, or --task node.")
+    if task == "node" and (not request.features or not request.labels or path.is_dir()):
+        raise InputError("The node task takes a file of edges, --features FILE and --labels FILE.")
+    if task == "node" and request.min_interactions:
+        raise InputError("--min-interactions is for the recommend and link tasks.")

@@ -1,5 +1,6 @@
 """A frozen split. Its id is a hash of its content, and it is stored under that id."""
 
+import csv
 import hashlib
 import json
 from dataclasses import dataclass, field
@@ -63,9 +64,15 @@ class Split:
 
     def export(self, folder: Path) -> None:
         """Writes a folder that `--dataset` reads back."""
+        # Unquoted, such an id would start a comment.
+        marked = any(name.startswith(("#", "%")) for name in self.ids)
+        quoting: Any = csv.QUOTE_ALL if marked else csv.QUOTE_MINIMAL
         texts = {
             folder / f"{part}.tsv": frame.to_csv(
-                sep="\t", index=False, lineterminator="\n"
+                sep="\t",
+                index=False,
+                lineterminator="\n",
+                quoting=quoting,
             ).encode()
             for part, frame in self.frames().items()
         }
@@ -89,6 +96,6 @@ def stored_split(split_id: str) -> Split | None:
         split = Split(header["task"], header["ids"], header["users"], arrays, header["options"])
     except NewerFormatError:
         raise
-    except (FileNotFoundError, InputError, SafetensorError, KeyError):
+    except (FileNotFoundError, InputError, SafetensorError, KeyError, TypeError):
         return None
     return split if split.id == split_id else None

@@ -1,5 +1,7 @@
 """Settings as users give them: dotted keys, from `--set` or a YAML file."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,8 @@ from negbench.errors import InputError
 Overrides = Mapping[str, Any]
 MAX_YAML_BYTES = 2_000_000
 MAX_ALIASES = 30
+MAX_DEPTH = 20
+MAX_VALUES = 100_000
 
 
 def _key(text: str) -> str:
@@ -35,29 +39,60 @@ def from_assignments(assignments: Iterable[str]) -> dict[str, Any]:
 
 
 class _Loader(yaml.SafeLoader):
-    aliases = 0
+    aliases = depth = values = 0
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         # Aliases of aliases can make a few lines stand for billions of values.
         self.aliases += self.check_event(yaml.AliasEvent)
-        if self.aliases > MAX_ALIASES:
-            raise yaml.YAMLError(f"it has over {MAX_ALIASES} aliases")
-        return super().compose_node(parent, index)
+        self.depth, self.values = self.depth + 1, self.values + 1
+        for count, limit, what in (
+            (self.aliases, MAX_ALIASES, "aliases"),
+            (self.depth, MAX_DEPTH, "levels of nesting"),
+            (self.values, MAX_VALUES, "values"),
+        ):
+            if count > limit:
+                raise yaml.YAMLError(f"it is over the limit of {limit:,} {what}")
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        """Keys are text, in any letter case."""
+        node = super().compose_mapping_node(anchor)
+        keys = [key for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
+        for key in (key for key in keys if not key.tag.endswith(":merge")):
+            key.tag, key.value = self.DEFAULT_SCALAR_TAG, key.value.strip().lower()
         # PyYAML keeps the last of two equal keys, which would silently drop a block of settings.
-        keys = [str(key.value) for key, _ in node.value]
-        if len(set(keys)) < len(keys):
-            raise yaml.YAMLError(f"{max(keys, key=keys.count)!r} is given twice")
-        return super().construct_mapping(node, deep)
+        if repeated := _repeated(_key(key.value) for key in keys):
+            raise yaml.YAMLError(f"{repeated!r} is given twice")
+        return node
+
+
+def _whole_number(_: _Loader, node: yaml.Node) -> int | str:
+    """YAML 1.1 would read 010 as 8, and a label such as 1:10 as 70."""
+    return int(node.value) if re.fullmatch(r"[-+]?[\d_]+", node.value) else str(node.value)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _whole_number)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+
+
+def _repeated(keys: Iterable[str]) -> str | None:
+    return next((key for key, count in Counter(keys).items() if count > 1), None)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MAX_YAML_BYTES:
+    with path.open("rb") as file:
+        content = file.read(MAX_YAML_BYTES + 1)
+    if len(content) > MAX_YAML_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_YAML_BYTES:,} bytes.")
     try:
-        document = yaml.load(path.read_bytes(), _Loader)
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        # Text copied from a web page is indented with no-break spaces.
+        document = yaml.load(content.replace("\xa0".encode(), b" "), _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{line} is not valid YAML: {error.problem}.") from None
+    except (yaml.YAMLError, RecursionError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(document, dict):
         raise InputError(f"{path} must hold lines of 'key: value'.")
@@ -66,7 +101,10 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 def flattened(path: Path, block: dict[Any, Any]) -> dict[str, Any]:
     """`model: {dim: 8}` becomes `model.dim: 8`."""
-    return dict(_flatten(path, block))
+    settings = list(_flatten(path, block))
+    if repeated := _repeated(key for key, _ in settings):
+        raise InputError(f"{path}: {repeated} is given twice.")
+    return dict(settings)
 
 
 def _flatten(path: Path, block: dict[Any, Any], scope: str = "") -> Iterator[tuple[str, Any]]:

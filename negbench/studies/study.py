@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
+from negbench.data.request import NODE_FILES
 from negbench.errors import InputError, unknown
 from negbench.files import shipped
 from negbench.reporting.charts import USUAL_FIGURES, Figure
@@ -19,7 +20,7 @@ Repeats = Annotated[int, Field(ge=1, le=1000)]
 MAX_ROWS = 1000
 
 
-class Entry(Settings):
+class Entry(Settings, coerce_numbers_to_str=True):
     """Written as a name alone, or as a block."""
 
     name: str
@@ -53,7 +54,7 @@ class SamplerEntry(Entry):
             yield dict(zip(self.sweep, values, strict=True))
 
 
-class Study(Settings):
+class Study(Settings, coerce_numbers_to_str=True):
     title: str = ""
     notes: list[str] = []  # printed with the table
     datasets: Annotated[list[DatasetEntry], Field(min_length=1)]
@@ -98,8 +99,12 @@ class Study(Settings):
 
         datasets = [moved(entry) for entry in self.datasets]
         for index, entry in enumerate(datasets):
-            if features := entry.model_extra.get("features"):
-                datasets[index] = entry.model_copy(update={"features": beside(str(features))})
+            files = {
+                key: beside(str(entry.model_extra[key]))
+                for key in NODE_FILES
+                if entry.model_extra.get(key)
+            }
+            datasets[index] = entry.model_copy(update=files)
         return self.model_copy(
             update={"datasets": datasets, "samplers": list(map(moved, self.samplers))}
         )
@@ -120,7 +125,7 @@ def find_study(name: str) -> Path:
 
 
 def read_study(path: Path) -> Study:
-    document = {str(key).strip().lower(): value for key, value in read_yaml(path).items()}
+    document = read_yaml(path)
     if isinstance(document.get("set"), dict):
         document["set"] = flattened(path, document["set"])
     for key in ("datasets", "models", "samplers"):

@@ -1,4 +1,4 @@
-"""The DATA, RUN and EXEC options that `train` and `tune` share, gathered into one object."""
+"""The DATA, RUN and EXEC options, each declared once and handed to a command as one object."""
 
 import inspect
 from collections.abc import Callable
@@ -16,17 +16,48 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Grid:
+class DataOptions:
     dataset: o.Dataset = None
     task: o.TaskName = None
     format: o.FileFormat = None
     columns: o.Columns = None
     features: o.Features = None
+    labels: o.Labels = None
     min_rating: o.MinRating = None
+    min_interactions: o.MinInteractions = None
+    date_order: o.DateOrder = None
     split: o.SplitKind = None
     ratios: o.Ratios = None
     split_seed: o.SplitSeed = 0
     splits: o.Splits = 1
+
+    def data(self) -> dict[str, Any]:
+        """The options that a DataRequest takes under the same names."""
+        names = {field.name for field in fields(DataOptions)} - {"dataset", "splits"}
+        return {name: getattr(self, name) for name in names}
+
+
+@dataclass(frozen=True)
+class ExecOptions:
+    device: o.DeviceName = o.Device.AUTO
+    threads: o.Threads = None
+    jobs: o.Jobs = 1
+    ray: o.Ray = None
+    force: o.Force = False
+    runs: o.Runs = o.DEFAULT_RUNS
+
+    def execution(self, force_plug_ins: bool = False) -> "Execution":
+        from negbench.runs.store import RunStore
+        from negbench.studies.execution import Execution
+
+        store = RunStore(self.runs)
+        return Execution(
+            store, self.device, self.threads, self.jobs, self.ray, self.force, force_plug_ins
+        )
+
+
+@dataclass(frozen=True)
+class RunOptions:
     models: o.Models = None
     samplers: o.Samplers = None
     losses: o.Losses = None
@@ -38,21 +69,10 @@ class Grid:
     preset: o.PresetName = None
     assignments: o.Assignments = None
     config: o.ConfigFile = None
-    device: o.DeviceName = o.Device.AUTO
-    threads: o.Threads = None
-    jobs: o.Jobs = 1
-    ray: o.Ray = None
-    force: o.Force = False
-    runs: o.Runs = o.DEFAULT_RUNS
 
-    def data(self) -> dict[str, Any]:
-        from negbench.data.request import DataRequest
 
-        return {
-            name: getattr(self, name)
-            for name in DataRequest.model_fields.keys() - {"dataset", "settings"}
-        }
-
+@dataclass(frozen=True)
+class Grid(ExecOptions, RunOptions, DataOptions):
     def study(self) -> "Study":
         from negbench.studies.grid import grid_study
 
@@ -72,8 +92,6 @@ class Grid:
         self, study: "Study", missing_data_is_fatal: bool = True
     ) -> "tuple[list[Cell], Execution]":
         from negbench.runs.overrides import from_assignments
-        from negbench.runs.store import RunStore
-        from negbench.studies.execution import Execution
         from negbench.studies.plan import Options, plan
         from negbench.studies.winners import StoredSettings
 
@@ -81,24 +99,26 @@ class Grid:
         typed = {key: value for key, value in flags.items() if value is not None}
         typed |= from_assignments(self.assignments or [])
         stored = StoredSettings.read(self.config) if self.config else StoredSettings()
-        execution = Execution(
-            RunStore(self.runs), self.device, self.threads, self.jobs, self.ray, self.force
-        )
+        execution = self.execution()
         options = Options(
             execution.device_kind(), self.preset, stored, typed, missing_data_is_fatal
         )
         return plan(study, options), execution
 
 
-def with_grid(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer each field of Grid as an option, in place of the command's first parameter."""
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer each field of the command's first parameter as an option, in its place."""
+    first, *own = inspect.signature(command).parameters.values()
+    group = first.annotation
 
     @wraps(command)
     def expanded(**values: Any) -> None:
-        command(Grid(**{field.name: values.pop(field.name) for field in fields(Grid)}), **values)
+        command(group(**{field.name: values.pop(field.name) for field in fields(group)}), **values)
 
-    _, *own = inspect.signature(command).parameters.values()
-    parameters = [*inspect.signature(Grid).parameters.values(), *own]
+    parameters = [
+        parameter.replace(kind=parameter.KEYWORD_ONLY)
+        for parameter in (*own, *inspect.signature(group).parameters.values())
+    ]
     expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return expanded
