@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 
 GATE := $(BIN)/negbench check .ci/gate.yaml --baseline .ci/baseline.json --device cpu --threads 1
 
-.PHONY: demo test lint gate baseline
+.PHONY: demo test lint gate baseline installs
 
 demo: .venv/installed
 	$(BIN)/negbench train --sampler debiased --model lightgcn
@@ -22,6 +22,9 @@ gate: .venv/installed
 
 baseline: .venv/installed
 	$(GATE) --update
+
+installs: .venv/installed
+	.ci/installs $(BIN)/python
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

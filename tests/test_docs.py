@@ -1,18 +1,67 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import itertools
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
+from negbench.data.manifests import manifests
 from negbench.runs.registry import SAMPLERS
+from negbench.studies.study import built_in_studies, read_study
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("tables/**/*.md"))]
+SHORTER = {"train": "--epochs 1", "tune": "--epochs 1 --trials 2", "reproduce": "--quick"}
+# For the reader's own files. Users and items share their ids, so the rows are also a graph.
+STAND_INS = {
+    "--dataset": "user,item,rating,time\n"
+    + "".join(f"{u},{(u + i) % 99},5,{i}\n" for u in range(99) for i in range(1, 13)),
+    "--features": "".join(f"{node},{node % 3},1\n" for node in range(99)),
+    "--labels": "".join(f"{node},{node % 3}\n" for node in range(99)),
+}
 
 
 def python_blocks(page):
     return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def commands(page):
+    """The `negbench` lines of the fenced blocks, each as its arguments."""
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    script = "".join(text for kind, text in blocks if kind in ("", "sh", "bash", "console"))
+    lines = re.findall(r"^(?:\$ )?negbench (.*)", script.replace("\\\n", " "), re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+def needs_a_download(words):
+    if "--dataset" in words:
+        names = words[words.index("--dataset") + 1].split(",")
+    elif study := built_in_studies().get("".join(words[1:2])):
+        names = [dataset.name for dataset in read_study(study).datasets]
+    else:
+        return words[0] == "download"
+    return any(name in manifests() and manifests()[name].downloads for name in names)
+
+
+def test_the_readmes_commands(cli, train):
+    """In their order, cut short. Those that need a download or a cluster are only parsed."""
+    shutil.copytree(ROOT / "examples", "examples")
+    train("--sampler uniform")  # `report` may follow a command that is not run here
+    ran = 0
+    for words in commands((ROOT / "README.md").read_text()):
+        if needs_a_download(words) or "--ray" in words:
+            assert cli("", *words, "--help").code == 0, words
+            continue
+        for flag, value in itertools.pairwise(words):
+            if flag in STAND_INS and "." in value and not Path(value).exists():
+                Path(value).write_text(STAND_INS[flag])
+        outcome = cli("", *words, *SHORTER.get(words[0], "").split())
+        assert outcome.code == 0 and (outcome.out or "--out" in words), (words, outcome.err)
+        ran += 1
+    assert ran
 
 
 def test_the_grid_example(capsys):
