@@ -1,0 +1,38 @@
+"""BUDDY (Chamberlain et al. 2023): h = (D^-1/2 (A + I) D^-1/2 X) W + b, beside structure counts."""
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding
+
+from negbench.models.counting import CountingModel
+from negbench.models.gnn import glorot
+from negbench.models.projection import Projection
+from negbench.ops.features import Features
+from negbench.ops.graph import Graph
+from negbench.ops.propagate import propagate
+
+
+class Buddy(CountingModel):
+    def __init__(self, config: CountingModel.Config, graph: Graph) -> None:
+        super().__init__(config, graph)
+        if graph.features is None:
+            self.weight = glorot(graph.n_nodes, config.dim)  # as if X were the identity
+            return
+        self.features = Features(graph.features)
+        self.smoothed = propagate(self.adjacency, graph.features)
+        width = graph.features.shape[1]
+        bound = width**-0.5  # as for any linear layer
+        self.weight = nn.Parameter(torch.empty(width, config.dim).uniform_(-bound, bound))
+        self.bias = nn.Parameter(torch.empty(config.dim).uniform_(-bound, bound))
+
+    def embed(self) -> Callable[[Tensor], Tensor]:
+        if self.graph.features is None:
+            return partial(embedding, weight=propagate(self.adjacency, self.weight))
+        return Projection(self.smoothed, self.weight, self.bias, self._smoothed_times).rows
+
+    def _smoothed_times(self, weight: Tensor) -> Tensor:
+        # Smoothing fills in sparse features, so it comes second.
+        return propagate(self.adjacency, self.features.times(weight))
