@@ -42,7 +42,7 @@ class CountingModel(Model):
         "model.dropout": (0.2, 0.5),
         "model.structure_dropout": (0.2, 0.5),
     }
-    defaults = {"lr": 0.0001, "epochs": 100, "patience": 25}
+    defaults = {"lr": 0.0001, "epochs": 100, "patience": 20}
     paper = {"lr": 0.0001, "epochs": 100, "patience": 100, "batch_size": 512, "model.dim": 1024}
 
     def __init__(self, config: Config, graph: Graph) -> None:

@@ -28,10 +28,10 @@ _PAIRS_TO_CHOOSE_K = 500  # edges, and as many random pairs
 
 class Seal(Model):
     class Config(Model.Config):
-        dim: Width = 32
+        dim: Width = 64
         unit_length: NoCosine = False
-        network: Literal["dgcnn", "gcn"] = "dgcnn"
-        hops: Annotated[int, Field(ge=1, le=8)] = 2
+        network: Literal["dgcnn", "gcn"] = "gcn"
+        hops: Annotated[int, Field(ge=1, le=8)] = 3
         per_hop: PositiveInt | None = None  # the most nodes that a hop may add
         layers: Annotated[int, Field(ge=1, le=16)] = 3
         features: bool = True  # give each node its features beside its label, if the data has any
@@ -48,7 +48,7 @@ class Seal(Model):
     config: Config
     tasks = ("link",)
     search = {"lr": (0.0001, 0.0003, 0.001), "model.hops": (1, 2, 3)}
-    defaults = {"lr": 0.001, "epochs": 50, "patience": 10}
+    defaults = {"lr": 0.001, "epochs": 50, "patience": 5}
     # The authors' settings for Cora.
     paper = {
         "lr": 0.0001,

@@ -9,6 +9,7 @@ from torch.nn.functional import max_pool1d
 
 from negbench.models.gnn import glorot
 from negbench.ops.dropout import dropout
+from negbench.ops.narrowing import narrowing
 from negbench.ops.propagate import normalised, propagate
 from negbench.ops.subgraphs import Subgraphs
 
@@ -42,12 +43,14 @@ class EndsGcn(SubgraphNetwork):
         super().__init__([width] + [dim] * layers, dim, dim, rate)
 
     def forward(self, subgraphs: Subgraphs, projected: Tensor) -> Tensor:
-        adjacency = normalised(subgraphs.adjacency)
-        hidden = propagate(adjacency, projected) + self.biases[0]
-        for layer in range(1, len(self.weights)):
-            messages = dropout(hidden.relu_(), self.rate) @ self.weights[layer]
-            hidden = propagate(adjacency, messages) + self.biases[layer]
-        left, right = hidden.index_select(0, subgraphs.ends.flatten()).chunk(2)
+        # Only the ends are read, so each layer is needed on fewer nodes than the one before.
+        ends = subgraphs.ends.flatten()
+        steps, places = narrowing(normalised(subgraphs.adjacency), ends, len(self.weights))
+        hidden = propagate(steps[0][0], projected, steps[0][1]) + self.biases[0]
+        for layer, (matrix, transpose) in enumerate(steps[1:], 1):
+            gathered = propagate(matrix, dropout(hidden.relu_(), self.rate), transpose)
+            hidden = torch.addmm(self.biases[layer], gathered, self.weights[layer])
+        left, right = hidden.index_select(0, places).chunk(2)
         return self.logits(left * right)
 
 

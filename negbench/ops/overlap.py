@@ -3,6 +3,7 @@
 The matrix stays on the CPU. Pairs and weights from a GPU come here, and the results go back.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -57,12 +58,13 @@ class _Overlap(torch.autograd.Function):
     def forward(
         ctx: Any, weights: Tensor, matrix: Neighbourhoods, left: Tensor, right: Tensor
     ) -> Tensor:
-        ctx.arrays = matrix.starts, matrix.columns, matrix.values, array(left), array(right)
-        return torch.from_numpy(_overlaps(*ctx.arrays, array(weights), False))
+        arrays = matrix.starts, matrix.columns, matrix.values, array(left), array(right)
+        ctx.product = partial(_overlaps, *arrays)
+        return torch.from_numpy(ctx.product(array(weights), transposed=False))
 
     @staticmethod
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None, None]:
-        return torch.from_numpy(_overlaps(*ctx.arrays, array(upstream), True)), None, None, None
+        return torch.from_numpy(ctx.product(array(upstream), transposed=True)), None, None, None
 
 
 @kernel("f4[::1](i8[::1], i4[::1], f4[::1], i8[::1], i8[::1], f4[::1], b1)")
