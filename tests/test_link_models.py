@@ -277,4 +277,4 @@ def test_a_batch_of_subgraphs_over_the_limit_is_refused_before_it_is_extracted(m
 def test_too_many_nodes_for_the_width_are_refused(name):
     huge = replace(Link(SPLIT, CPU).graph, n_nodes=10**6, features=None)
     with pytest.raises(InputError, match=r"model\.dim"):
-        build(MODELS, Choice(name=name), huge)
+        build(MODELS, Choice(name=name, settings={"dim": 1024}), huge)

@@ -18,7 +18,7 @@ from negbench.ops.propagate import propagate
 
 class Buddy(CountingModel):
     class Config(CountingModel.Config):
-        dim: Width = 256  # validates as well as the authors' 1,024, at a ninth of the cost
+        dim: Width = 256  # on Cora it validates about as well as the authors' 1,024
 
     defaults = CountingModel.defaults | {"lr": 0.001}
 

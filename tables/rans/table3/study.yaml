@@ -1,16 +1,24 @@
 title: "RANS, Table 3: a GCN beside structural link predictors"
 notes:
   - >-
-    The paper quotes every row but GCN+RANS from the BUDDY paper, so this study uses that protocol:
-    the largest component, and validation edges as input at test time.
+    The paper's rows without RANS are those of the BUDDY paper, apart from SEAL's, so this study uses
+    that protocol: the largest component, and validation edges as input at test time.
+  - >-
+    UNS is uniform pairs, drawn anew at every step for neo-gnn, as in its authors' code, and drawn
+    once for the others. The paper trains only the GCN with RANS.
 datasets: [cora, citeseer]
 splits: 5
-models: [gcn]
+models:
+  - {name: gcn, set: {uniform-pairs.refresh: never}}
+  - neo-gnn
+  - {name: seal, set: {uniform-pairs.refresh: never}}
+  - {name: elph, set: {uniform-pairs.refresh: never}}
+  - {name: buddy, set: {uniform-pairs.refresh: never}}
 samplers:
-  - {label: GCN+UNS, name: uniform-pairs, set: {refresh: never}}
-  - {label: GCN+RANS, name: rans}
+  - {label: UNS, name: uniform-pairs}
+  - {label: RANS, name: rans}
 set:
   data: {largest_component: true, valid_edges_at_test: true}
 metric: hits@100
 claims:
-  - {text: RANS improves the GCN, better: GCN+RANS, than: GCN+UNS}
+  - {text: RANS improves the GCN, better: RANS, than: UNS, model: gcn}
