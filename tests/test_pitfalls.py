@@ -32,7 +32,9 @@ def test_a_user_with_all_three_items_is_skipped_and_counted(name, cli):
     outcome = cli(f"train --dataset . --sampler {name} --epochs 2 --device cpu --json")
     record = json.loads(outcome.out)
     if record["status"] == "skipped":
-        pytest.skip(record["reason"])
+        # One needs features, and the other first takes every item here for a positive.
+        assert name in ("feature-similarity", "sensei") and outcome.refused("Nothing was run")
+        return
     # Free pairs need no negative of that user's own.
     assert record["diagnostics"]["positives_skipped_per_epoch"] >= 3 or name == "uniform-pairs"
     assert record["diagnostics"]["negatives_in_training"] == 0

@@ -46,6 +46,8 @@ SPELLINGS = {
         header=("user_id:token", "item_id:token", "rating:float", "timestamp:float"), separator="\t"
     ),
     "comments below": table(ROWS[:9], None, " ") + "# u1 i1 5 1\n" + table(ROWS[9:], None, " "),
+    "header in a comment": "#\t" + table(separator="\t"),
+    "row numbers": table([(str(n), *row) for n, row in enumerate(ROWS)], ("#", *HEADER), "\t"),
     "long licence": "# All rights, and more, reserved\n" * 300 + CLEAN,
     "title with both names": "User, item\n" + table(separator="\t"),
     "title above double colons": "Ratings, March\n" + table(separator="::"),

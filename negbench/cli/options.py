@@ -44,10 +44,12 @@ TaskName = Annotated[
 FileFormat = Annotated[Text, _data("--format", help="Of your file: table (default) or adjacency.")]
 Features = Annotated[Text, _data(help="For your graph: a table of id and numbers, or a .npy file.")]
 Labels = Annotated[Text, _data(help="For --task node: a table of id and class, or a .npy file.")]
-Columns = Annotated[Text, _data(help="For your file: user=NAME,item=NAME,time=NAME,rating=NAME")]
+Columns = Annotated[
+    Text, _data(help="Of your file: user=NAME,item=NAME and perhaps time= and rating=")
+]
 MinRating = Annotated[float | None, _data(help="Keep only your file's rows rated at least this.")]
 MinInteractions = Annotated[
-    Number, _data(min=1, help="Drop your file's users and items with fewer, until none is left.")
+    Number, _data(min=1, help="Drop your file's users and items with fewer, until all have enough.")
 ]
 DateOrder = Annotated[
     Text, _data(help="Of your file's 01/02/24: day-first, month-first or year-first.")

@@ -36,6 +36,11 @@ def find_shape(name: str, lines: list[str], columns: str | None) -> Shape:
     for index, line in enumerate(lines):
         for separator in SEPARATORS:
             header = _fields(line.lstrip("#% "), separator)
+            # A tab after the mark of a comment, unless # heads a column of row numbers.
+            if line.startswith("#\t") and not _has_width(
+                lines[index + 1 :], separator, len(header)
+            ):
+                header = header[1:]
             found = _match(header, wanted)
             # Prose such as "# user item pairs" names both, but is not as wide as the rows.
             if found and _fits(lines[index + 1 :], separator, len(header)):
@@ -108,12 +113,20 @@ def _data_lines(lines: list[str]) -> list[int]:
     return [i for i, line in enumerate(lines) if not _is_blank(line) and line[0] not in "#%"]
 
 
+def _widths(lines: list[str], separator: str) -> list[int]:
+    return [len(_fields(x, separator)) for x in lines if not (_is_blank(x) or COMMENT.match(x))]
+
+
+def _has_width(lines: list[str], separator: str, width: int) -> bool:
+    widths = _widths(lines, separator)
+    return 2 * widths.count(width) >= len(widths)
+
+
 def _fits(lines: list[str], separator: str, width: int) -> bool:
-    if all(_is_blank(line) or COMMENT.match(line) for line in lines):
-        return True
-    widths = [len(_fields(x, separator)) for x in lines if not (_is_blank(x) or COMMENT.match(x))]
-    fitting = widths.count(width) if separator == " " else sum(n > 1 for n in widths)
-    return 2 * fitting >= len(widths)
+    if separator == " ":
+        return _has_width(lines, separator, width)
+    widths = _widths(lines, separator)
+    return 2 * widths.count(1) <= len(widths)
 
 
 def _match(

@@ -12,8 +12,8 @@ import pandas as pd
 from negbench.errors import InputError
 
 MAX_BYTES = 2**31
-# With a letter or digit straight after the mark, a line may start with an id such as #1.
-COMMENT = re.compile(r"^[ \t]*[#%](?!\w).*", re.MULTILINE)
+# With anything else straight after the mark, a line may start with an id such as #1.
+COMMENT = re.compile(r"^[ \t]*[#%](?:[ \t#%=*-].*)?$", re.MULTILINE)
 _GZIP = b"\x1f\x8b"
 
 

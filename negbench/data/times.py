@@ -79,14 +79,20 @@ def _rewritten(texts: "pd.Series[str]", order: str) -> "pd.Series[str]":
 
 
 def _iso(texts: "pd.Series[str]") -> "pd.Series[Any]":
-    whole = texts.where(texts.str.match(r"\d{4}-\d\d?-\d\d?(?: |$)|\d{8}T"))
-    return pd.to_datetime(whole, format="ISO8601", utc=True, errors="coerce").dt.as_unit("us")
+    whole = texts.str.match(r"\d{4}-\d\d?-\d\d?(?: |$)|\d{8}T")
+    return _in_format(texts.where(whole), "ISO8601")
 
 
 def _parsed(texts: "pd.Series[str]") -> "pd.Series[Any]":
     dates = _iso(texts)
-    # Month names and AM or PM take pandas's slow parser.
-    rest = texts[dates.isna()]
-    rest = rest[rest.str.contains(_NAMES_A_DAY) | rest.str.match(r"(?i)\d{4}-\d+-\d+ .*[ap]m")]
-    spelt = pd.to_datetime(rest, format="mixed", utc=True, errors="coerce")
-    return dates.fillna(spelt.dt.as_unit("us"))
+    rest = texts[dates.isna()].str.replace(r"(?i) ?([ap]m)$", r" \1", regex=True)
+    for clock in ("%I:%M:%S %p", "%I:%M %p", "%I:%M:%S.%f %p"):
+        dates = dates.fillna(_in_format(rest, f"%Y-%m-%d {clock}"))
+        rest = rest[dates.loc[rest.index].isna()]
+    # Only month names take pandas's slow parser.
+    return dates.fillna(_in_format(rest[rest.str.contains(_NAMES_A_DAY)], "mixed"))
+
+
+def _in_format(texts: "pd.Series[str]", format: str) -> "pd.Series[Any]":
+    digits = texts.where(texts.str.contains(r"\d"))  # in any format, pandas takes "now" and "today"
+    return pd.to_datetime(digits, format=format, utc=True, errors="coerce").dt.as_unit("us")
