@@ -9,6 +9,7 @@ import torch
 
 import negbench.samplers
 from negbench import testing
+from negbench.ops.draw import NonNeighbours
 from negbench.runs.registry import SAMPLERS, TASKS
 from negbench.samplers.base import Sampler
 from negbench.samplers.negatives import Negatives
@@ -76,6 +77,7 @@ def test_the_branches_that_a_gpu_takes_train_like_the_cpus(name, task, monkeypat
     """Without a GPU, this is as near as a test gets: no tensor admits to being on the CPU."""
     trial = testing.Trial(name, {}, testing.small_split(task), torch.device("cpu"))
     losses = []
+    monkeypatch.setattr(NonNeighbours, "draw", NonNeighbours.draw_located)  # the same draws
     for _ in range(2):
         trainer = trial.trainer(**{"gcn.dropout": 0, "gcn.decoder_dropout": 0})
         trainer.run_epoch()

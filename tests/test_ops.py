@@ -11,13 +11,17 @@ from torch.testing import assert_close
 from negbench.errors import DivergedError
 from negbench.models.ease import Ease
 from negbench.models.lightgcn import LightGcn
+from negbench.ops.adam import Adam
 from negbench.ops.draw import NonNeighbours, outside, outside_plain
-from negbench.ops.dropout import dropout
+from negbench.ops.dropout import dropout, relu_dropout
+from negbench.ops.gather import gather
 from negbench.ops.graph import Graph, Rows
+from negbench.ops.hadamard import hadamard, hadamard_plain
 from negbench.ops.logsumexp import masked_logsumexp, masked_logsumexp_plain
 from negbench.ops.pair_mlp import pair_mlp, pair_mlp_plain
 from negbench.ops.pairs import score_pairs, score_pairs_plain
-from negbench.ops.propagate import normalised, propagate
+from negbench.ops.penalty import squared_norm, squared_norm_plain
+from negbench.ops.propagate import mean_of_powers, normalised, propagate
 from negbench.ops.topk import top_unseen, top_unseen_plain
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -46,7 +50,7 @@ def assert_agree(function, reference, tensors, device):
 
 
 @pytest.mark.parametrize("op", [score_pairs, score_pairs_plain])
-@pytest.mark.parametrize("dim", [1, 7, 64])
+@pytest.mark.parametrize("dim", [1, 7, 64, 130])
 def test_score_pairs(op, dim, device):
     torch.manual_seed(dim)
     anchors, targets = torch.randint(9, (40,)), torch.randint(9, (40, 5))
@@ -95,8 +99,9 @@ def test_masked_logsumexp(op, device):
     )
 
 
+@pytest.mark.parametrize("width", [5, 64, 133])
 @pytest.mark.parametrize("bipartite", [True, False])
-def test_propagate(bipartite, device):
+def test_propagate(bipartite, width, device):
     graph, dense = random_graph(1, bipartite, 0.15, device)
     assert (dense.sum(1) == 0).any(), "the graph should have an isolated node"
     scale = torch.diag(dense.sum(1).clamp(min=1).double() ** -0.5)
@@ -104,7 +109,14 @@ def test_propagate(bipartite, device):
     assert_agree(
         lambda x: propagate(matrix, x),
         lambda x: scale @ dense.double() @ scale @ x,
-        [torch.randn(12, 5)],
+        [torch.randn(12, width)],
+        device,
+    )
+    powers = sum(torch.matrix_power(scale @ dense.double() @ scale, n) for n in range(4))
+    assert_agree(
+        lambda x: mean_of_powers(matrix, x, 3),
+        lambda x: powers / 4 @ x,
+        [torch.randn(12, width)],
         device,
     )
 
@@ -169,7 +181,7 @@ def test_top_unseen_ranks_ties_by_item_and_pads(op, k, device):
     seen = torch.rand(20, 30) < torch.linspace(0, 1, 20)[:, None]
     users = torch.randperm(20)
     rows = Rows.of(seen.nonzero().to(device), 20, 30)
-    top = op(scores.clone().to(device), rows, users.to(device), k)
+    top = op(scores.clone().to(device).split(7, dim=1), rows, users.to(device), k)
     for found, row, user in zip(top.tolist(), scores.tolist(), users, strict=True):
         ranked = sorted((i for i in range(30) if not seen[user, i]), key=lambda i: -row[i])
         assert found == (ranked + [-1] * k)[:k]
@@ -179,7 +191,7 @@ def test_top_unseen_ranks_ties_by_item_and_pads(op, k, device):
 def test_scores_that_are_not_finite_are_never_ranked(bad):
     seen = Rows.of(torch.tensor([[0, 0]]), 1, 3)
     with pytest.raises(DivergedError):
-        top_unseen(torch.tensor([[0.0, bad, 1.0]]), seen, torch.tensor([0]), 2)
+        top_unseen([torch.tensor([[0.0, bad, 1.0]])], seen, torch.tensor([0]), 2)
 
 
 def test_dropout_keeps_its_share_and_the_mean(device):
@@ -188,8 +200,10 @@ def test_dropout_keeps_its_share_and_the_mean(device):
     kept = dropout(ones, 0.3)
     kept.sum().backward()
     assert kept.unique().tolist() == pytest.approx([0, 1 / 0.7])
-    for quarter in range(4):  # each comes from other bits of the random numbers
-        assert kept.flatten()[quarter::4].mean().item() == pytest.approx(1, abs=0.02)
+    assert kept.mean().item() == pytest.approx(1, abs=0.01)
+    flat, again = kept.detach().flatten(), dropout(ones.detach(), 0.3).flatten()
+    for other in (again, *(flat.roll(lag) for lag in (1, 2, 16, 256, 333, 4096))):
+        assert abs(torch.corrcoef(torch.stack([flat, other]))[0, 1]) < 0.012
     assert torch.equal(ones.grad, kept)
 
 
@@ -205,8 +219,91 @@ def test_lightgcn_is_the_mean_of_the_dense_powers(device):
 def test_ease_is_a_ridge_regression_of_each_item_on_the_others(device):
     graph, dense = random_graph(2, True, 0.5, device)
     history = dense[:5, 5:].float()
-    scores = Ease(Ease.Config(l2=2), graph).score_all(torch.arange(5, device=device)).cpu()
+    scores = Ease(Ease.Config(l2=2), graph).score_blocks(torch.arange(5, device=device), 7)[0].cpu()
     for item in range(7):
         others = history[:, torch.arange(7) != item]
         ridge = Ridge(alpha=2, fit_intercept=False).fit(others, history[:, item])
         assert scores[:, item].tolist() == pytest.approx(ridge.predict(others), abs=1e-5)
+
+
+def test_relu_dropout_is_the_one_after_the_other(device):
+    values, upstream, results = *torch.randn(2, 90, 70, device=device), []
+    for op in (relu_dropout, lambda x, rate: dropout(x.relu(), rate)):
+        torch.manual_seed(0)
+        leaf = values.clone().requires_grad_()
+        (dropped := op(leaf, 0.4)).backward(upstream)
+        results.append((dropped, leaf.grad))
+    assert_close(*results)
+    assert relu_dropout(torch.full((100,), torch.nan, device=device), 0.4).isnan().any()
+
+
+def test_gather_hadamard_and_squared_norm(device):
+    torch.manual_seed(0)
+    anchors, targets, weights = torch.randint(9, (40,)), torch.randint(9, (40, 5)), torch.rand(5)
+    a, t, w = (tensor.to(device) for tensor in (anchors, targets, weights))
+    table = [torch.randn(11, 70)]
+    assert_agree(lambda x: gather(x, t), lambda x: x[targets], table, device)
+    for op in (hadamard, hadamard_plain):
+        assert_agree(
+            lambda x, op=op: op(x, a, t), lambda x: x[anchors, None] * x[targets], table, device
+        )
+    for op in (squared_norm, squared_norm_plain):
+        assert_agree(
+            lambda x, op=op: op(x, t, w) / 1000,
+            lambda x: (x[targets].square() * weights[:, None]).sum() / 1000,
+            table,
+            device,
+        )
+
+
+@pytest.mark.parametrize("decay", [0, 0.1])
+def test_adam_with_gradients_added_in_place_follows_pytorchs(decay, device):
+    torch.manual_seed(0)
+    start = torch.randn(30, 70), torch.randn(()), torch.randn(3)
+    ours = [tensor.clone().to(device).requires_grad_() for tensor in start]
+    theirs = [tensor.double().requires_grad_() for tensor in start]
+    optimiser = Adam(ours, 0.05, decay, lent=ours[:1])
+    reference = torch.optim.Adam(theirs, 0.05, weight_decay=decay)
+    for step in range(30):
+        anchors, targets = torch.randint(30, (4,)), torch.randint(30, (4, 2))
+        for (table, bias, rare), score, rows in (
+            (ours, score_pairs, gather),
+            (theirs, score_pairs_plain, lambda table, nodes: table[nodes]),
+        ):
+            a, t = anchors.to(table.device), targets.to(table.device)
+            loss = (score(table, table, a, t) / 9 + bias).sin().sum() + rows(table, a).cos().sum()
+            (loss + table[0].sum() + (rare.square().sum() if step % 7 == 0 else 0)).backward()
+        optimiser.step_and_clear()
+        reference.step()
+        reference.zero_grad()
+    for found, wanted in zip(ours, theirs, strict=True):
+        assert_close(found.cpu(), wanted.float(), rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize("degree", [0, 3, 150, 290, 299, 300])
+def test_guesses_are_uniform_over_the_non_neighbours_at_any_density(degree):
+    neighbours = 2 + torch.randperm(300, generator=torch.Generator().manual_seed(0))[:degree]
+    edges = torch.tensor([[0, 2], *([1, target] for target in neighbours)])
+    targets, valid = NonNeighbours(Graph(edges, 302, 2)).draw(
+        torch.tensor([0, 1]).repeat(300), 100, torch.Generator().manual_seed(0)
+    )
+    assert valid[::2].all() and (valid[1::2] == (degree < 300)).all()
+    counts = targets[1::2][valid[1::2]].bincount(minlength=302)
+    allowed = ~torch.isin(torch.arange(302), neighbours) & (torch.arange(302) >= 2)
+    assert not counts[~allowed].any()
+    assert degree >= 299 or chisquare(counts[allowed]).pvalue > 0.001
+
+
+def test_no_kernel_depends_on_the_number_of_threads():
+    graph, _ = random_graph(0, False, n=300)
+    results = []
+    for threads in (1, 2):
+        torch.set_num_threads(threads)
+        torch.manual_seed(0)
+        table = torch.randn(300, 8001).requires_grad_()
+        optimiser = Adam([table], 0.1)
+        dropout(propagate(normalised(graph.adjacency), table), 0.5).backward(table.detach())
+        optimiser.step_and_clear()
+        assert torch.get_num_threads() == threads
+        results.append(table)
+    assert torch.equal(*results)

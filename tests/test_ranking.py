@@ -11,8 +11,8 @@ class Fixed:
     def __init__(self, scores, device):
         self.scores = torch.tensor(np.array(scores), dtype=torch.float32, device=device)
 
-    def score_all(self, anchors):
-        return self.scores[anchors]
+    def score_blocks(self, anchors, width):
+        return self.scores[anchors].split(3, dim=1)
 
 
 def task_of(marks, device):

@@ -26,4 +26,6 @@ class Loss(ABC):
 
 
 def mean_of_valid(terms: Tensor, valid: Tensor) -> Tensor:
+    if terms.shape[1] == 1:
+        return (terms * valid).squeeze(1)
     return (terms * valid).sum(1) / valid.sum(1).clamp(min=1)

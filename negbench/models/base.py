@@ -28,6 +28,11 @@ class Model(nn.Module, ABC):
         super().__init__()
         self.config = config
         self.graph = graph
+        self.needed: tuple[str, ...] | None = None  # of its offers, if the sampler is known
+
+    def tables(self) -> list[nn.Parameter]:
+        """Parameters that get a gradient in every step, but only in the batch's rows."""
+        return []
 
     @classmethod
     @abstractmethod

@@ -42,8 +42,8 @@ class Ease(Reference):
             raise DivergedError("the item matrix is singular; raise model.l2") from error
         self.weights = inverse.div_(-inverse.diagonal().clone()).fill_diagonal_(0).float()
 
-    def score_all(self, anchors: Tensor) -> Tensor:
-        return self._history(anchors) @ self.weights
+    def score_blocks(self, anchors: Tensor, width: int) -> list[Tensor]:
+        return [self._history(anchors) @ self.weights]
 
     def _history(self, users: Tensor) -> Tensor:
         """These users' rows of X."""

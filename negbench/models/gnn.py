@@ -6,13 +6,13 @@ from typing import Annotated, Literal, Self
 import torch
 from pydantic import Field, model_validator
 from torch import Tensor, nn
-from torch.nn.functional import embedding
 
 from negbench.models.base import Model, Width
 from negbench.models.view import View
-from negbench.ops.dropout import dropout
+from negbench.ops.dropout import relu_dropout
 from negbench.ops.features import Features
 from negbench.ops.graph import Graph
+from negbench.ops.hadamard import hadamard
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
 _PAIRS_AT_ONCE = {"cpu": 2**12, "cuda": 2**18}  # on a CPU, what stays in the cache
@@ -89,7 +89,7 @@ class Gnn(Model):
     def forward(self) -> View:
         hidden = self.layers[0](self.inputs)
         for layer in self.layers[1:]:
-            hidden = layer(dropout(hidden.relu(), self.config.dropout * self.training))
+            hidden = layer(relu_dropout(hidden, self.config.dropout * self.training))
         return View(hidden) if self.decoder is None else _DecodedView(hidden, self.decoder)
 
 
@@ -106,7 +106,7 @@ class HadamardMlp(nn.Module):
         # A sampler that only looks at scores is spared this noise, though not the encoder's.
         rate = self.rate * (self.training and torch.is_grad_enabled())
         for layer in self.hidden:
-            products = dropout(layer(products).relu(), rate)
+            products = relu_dropout(layer(products), rate)
         logits: Tensor = self.output(products)
         return logits[..., 0]
 
@@ -117,15 +117,9 @@ class _DecodedView(View):
         self.decoder = decoder
 
     def score(self, anchors: Tensor, targets: Tensor) -> Tensor:
-        # With gradients, pieces would save nothing and each would add a dense gradient.
-        at_once = _PAIRS_AT_ONCE[anchors.device.type] // targets.shape[1] + 1
-        size = max(len(anchors), 1) if torch.is_grad_enabled() else at_once
+        at_once = _PAIRS_AT_ONCE[anchors.device.type]
+        if torch.is_grad_enabled():  # each piece adds a gradient for every node
+            at_once = max(at_once, 2 * len(self.embeddings))
+        size = at_once // targets.shape[1] + 1
         pieces = zip(anchors.split(size), targets.split(size), strict=True)
-        return torch.cat([self._score(*piece) for piece in pieces])
-
-    def _score(self, anchors: Tensor, targets: Tensor) -> Tensor:
-        products = embedding(anchors, self.embeddings)[:, None] * embedding(
-            targets, self.embeddings
-        )
-        logits: Tensor = self.decoder(products)
-        return logits
+        return torch.cat([self.decoder(hadamard(self.embeddings, *piece)) for piece in pieces])

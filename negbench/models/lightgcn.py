@@ -8,7 +8,7 @@ from torch import Tensor
 from negbench.models.mf import MatrixFactorisation
 from negbench.models.view import View
 from negbench.ops.graph import Graph
-from negbench.ops.propagate import normalised, propagate
+from negbench.ops.propagate import mean_of_powers, normalised, propagate
 
 
 class LightGcn(MatrixFactorisation):
@@ -27,6 +27,9 @@ class LightGcn(MatrixFactorisation):
 
     def forward(self) -> View:
         layers: list[Tensor] = [self.rows]
+        if self.needed is not None and "layers" not in self.needed:
+            mean = mean_of_powers(self.adjacency, self.rows, self.config.layers)
+            return View(mean, self.graph.first_target, layers)
         for _ in range(self.config.layers):
             layers.append(propagate(self.adjacency, layers[-1]))
         return View(sum(layers[1:], layers[0]) / len(layers), self.graph.first_target, layers)

@@ -20,7 +20,7 @@ class MatrixFactorisation(Model):
     config: Config
     tasks = ("recommend", "link")
     search = {"lr": (0.001, 0.003, 0.01), "l2": (0.0003, 0.001, 0.003, 0.01)}
-    defaults = {"lr": 0.003, "l2": 0.003}
+    defaults = {"lr": 0.003, "l2": 0.003, "eval_every": 2, "patience": 16}
     # The Ground-Up paper gives no limit on epochs and no patience.
     paper = {
         "lr": 1e-4,
@@ -43,6 +43,9 @@ class MatrixFactorisation(Model):
     def default_batch_size(cls, n_edges: int) -> int:
         """A step updates every row, so an epoch stays linear in the data only at fixed steps."""
         return 1 << max(8, round(math.log2(n_edges / _STEPS_PER_EPOCH)))
+
+    def tables(self) -> list[nn.Parameter]:
+        return [self.rows]
 
     def forward(self) -> View:
         return View(self.rows, self.graph.first_target)

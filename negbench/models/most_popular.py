@@ -1,5 +1,7 @@
 """The same ranking for every user: items by their number of training pairs."""
 
+from collections.abc import Iterable
+
 from torch import Tensor
 
 from negbench.models.base import Reference
@@ -13,5 +15,5 @@ class MostPopular(Reference):
     def __init__(self, config: Settings, graph: Graph) -> None:
         self.counts = graph.degrees[graph.first_target :].float()
 
-    def score_all(self, anchors: Tensor) -> Tensor:
-        return self.counts.repeat(len(anchors), 1)
+    def score_blocks(self, anchors: Tensor, width: int) -> Iterable[Tensor]:
+        return (block.repeat(len(anchors), 1) for block in self.counts.split(width))

@@ -1,17 +1,19 @@
 """The model as samplers and tasks see it: encoded once, then asked for any number of scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from torch import Tensor
-from torch.nn.functional import embedding, normalize
+from torch.nn.functional import normalize
 
+from negbench.ops.gather import gather
 from negbench.ops.pairs import score_pairs
+from negbench.ops.penalty import squared_norm
 
 
 class ScoresAll(Protocol):
-    def score_all(self, anchors: Tensor) -> Tensor:
-        """Scores (batch, targets) against every target, in a tensor that the caller may change."""
+    def score_blocks(self, anchors: Tensor, width: int) -> Iterable[Tensor]:
+        """Scores against every target, about `width` at a time. The caller may change them."""
 
 
 class ScoresPairs(Protocol):
@@ -37,7 +39,8 @@ class View:
     ) -> None:
         self.embeddings = embeddings
         self.first_target = first_target
-        self.layers = layers or [embeddings]  # their mean is `embeddings`
+        # Their mean is `embeddings`, unless the model was told that only the first is needed.
+        self.layers = layers or [embeddings]
 
     def score(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against their own targets (batch, k)."""
@@ -49,19 +52,22 @@ class View:
 
     def score_shared(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against the same targets (k,)."""
-        return embedding(anchors, self.embeddings) @ embedding(targets, self.embeddings).T
+        return gather(self.embeddings, anchors) @ gather(self.embeddings, targets).T
 
     def score_vectors(self, anchors: Tensor, vectors: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against made-up embeddings (batch, k, dim)."""
-        return (embedding(anchors, self.embeddings)[:, None] * vectors).sum(-1)
+        return (gather(self.embeddings, anchors)[:, None] * vectors).sum(-1)
 
     def score_all(self, anchors: Tensor) -> Tensor:
-        return embedding(anchors, self.embeddings) @ self.embeddings[self.first_target :].T
+        return gather(self.embeddings, anchors) @ self.embeddings[self.first_target :].T
 
-    def squared_norms(self, nodes: Tensor) -> Tensor:
-        """Of the first layer's rows, in the shape of `nodes`, for the L2 penalty."""
-        flat, rows = nodes.flatten(), self.layers[0]
-        return score_pairs(rows, rows, flat, flat[:, None]).view(nodes.shape)
+    def score_blocks(self, anchors: Tensor, width: int) -> Iterable[Tensor]:
+        rows = gather(self.embeddings, anchors)
+        return (rows @ block.T for block in self.embeddings[self.first_target :].split(width))
+
+    def squared_norm(self, nodes: Tensor, weights: Tensor) -> Tensor:
+        """The weighted sum over these nodes' rows of the first layer, for the L2 penalty."""
+        return squared_norm(self.layers[0], nodes, weights)
 
     def heads(self) -> Sequence["View"]:
         """The ways of scoring whose losses are added up. Evaluation uses `score` alone."""

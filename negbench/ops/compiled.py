@@ -1,28 +1,68 @@
 """What the CPU kernels share.
 
-Kernels are serial, so their results never depend on the thread count. Their signatures are
-declared, so they are compiled (or read from numba's cache) on import and never inside a timed step.
+Signatures are declared, so kernels are compiled (or read from numba's cache) on import and never
+inside a timed step. Threads only ever write different rows, so no result depends on their number.
 """
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import numpy.typing as npt
+import torch
 from torch import Tensor
 
 Array = npt.NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
+prange: Callable[[int], range] = numba.prange
+_WORK_FOR_A_THREAD = 2**17  # values; for fewer, waking it costs more than it saves
+
+# With OpenMP, kernels run on PyTorch's threads and do not compete with them.
+numba.config.THREADING_LAYER_PRIORITY = ["omp", "tbb", "workqueue"]  # type: ignore[attr-defined]
+_torch_threads = torch.get_num_threads()
+_MOST_THREADS: int = numba.get_num_threads()  # starts the pool, which resets PyTorch's count
+torch.set_num_threads(_torch_threads)
 
 
-def kernel(signature: str) -> Callable[[Function], Function]:
+def kernel(
+    signature: str, threaded: bool = False
+) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
     # Sums may be reordered, which vectorises them; NaN and infinity keep their meaning.
-    compile_ = numba.njit(signature, cache=True, nogil=True, fastmath={"reassoc", "contract"})
-    return cast(Callable[[Function], Function], compile_)
+    compile_ = numba.njit(
+        signature,
+        cache=True,
+        nogil=True,
+        fastmath={"reassoc", "contract"},
+        error_model="numpy",
+        parallel=threaded,
+    )
+    return cast(Callable[[Callable[..., Result]], Callable[..., Result]], compile_)
+
+
+def threads_for(work: int) -> int:
+    """Into how many parts the next threaded kernel should cut this many values."""
+    count = min(torch.get_num_threads(), _MOST_THREADS, work // _WORK_FOR_A_THREAD + 1)
+    numba.set_num_threads(count)
+    return count
 
 
 def array(tensor: Tensor) -> Array:
     return tensor.detach().contiguous().numpy()
+
+
+def fresh_seed(generator: torch.Generator | None = None) -> int:
+    """For a kernel's own random numbers, which thus follow a generator that checkpoints hold."""
+    return int(torch.randint(2**62, (), generator=generator))
+
+
+@kernel("u8(i8, i8)")
+def random_bits(seed: int, index: int) -> np.uint64:
+    """The number at `index` in a SplitMix64 stream (Steele et al. 2014)."""
+    bits = np.uint64(seed) + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
 
 
 @kernel("void(i8, i8)")

@@ -3,8 +3,11 @@
 Lay the targets end to end, each as long as its weight, and cut out the anchor's forbidden ones.
 A uniform point on what is left, moved right by the length cut out before it, falls on a
 non-neighbour with just the wanted probability. That takes a binary search whatever the density,
-and a GPU never has to report back whether a draw was accepted.
+and a GPU never has to report back whether a draw was accepted. On a CPU, uniform draws take the
+shorter way of guesses.py.
 """
+
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -14,6 +17,7 @@ from torch.nn.functional import pad
 from negbench.errors import InputError
 from negbench.ops.compiled import Array, array, check_index, kernel
 from negbench.ops.graph import Graph, Rows
+from negbench.ops.guesses import Guesses
 
 # Weights become whole lengths that add up to about this, so that no rounding can hit a neighbour.
 _TOTAL_LENGTH = 2**36
@@ -38,7 +42,7 @@ class NonNeighbours:
     """Draws targets in proportion to `weights` (targets,), or uniformly without them."""
 
     def __init__(self, graph: Graph, weights: Tensor | None = None) -> None:
-        self.first_target = graph.first_target
+        self.graph, self.first_target = graph, graph.first_target
         self.uniform = weights is None
         if weights is None:
             self.lengths = torch.ones(graph.n_targets, dtype=torch.long, device=graph.device)
@@ -58,12 +62,24 @@ class NonNeighbours:
 
     def draw(self, anchors: Tensor, k: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
         """Targets (batch, k), with replacement, and a mask that is false where none exists."""
+        if self.uniform and anchors.is_cpu:
+            check_size(len(anchors), k)
+            return self._guesses.draw(anchors, k, generator)
+        return self.draw_located(anchors, k, generator)
+
+    def draw_located(
+        self, anchors: Tensor, k: int, generator: torch.Generator
+    ) -> tuple[Tensor, Tensor]:
         fractions = random_fractions(len(anchors), k, generator)
         locate = self.locate if anchors.is_cpu else self.locate_plain
         points = locate(anchors, fractions)
         targets = points if self.uniform else torch.searchsorted(self.ends, points, right=True)
         valid = (self.free[anchors] > 0)[:, None].expand(-1, k)
         return targets.clamp_(max=len(self.ends) - 1).add_(self.first_target), valid
+
+    @cached_property
+    def _guesses(self) -> Guesses:
+        return Guesses(self.graph)
 
     def draw_anchors(self, rows: int, k: int, generator: torch.Generator) -> Tensor:
         """Anchors (rows, k), in proportion to their non-neighbours' total weight."""

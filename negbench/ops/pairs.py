@@ -8,6 +8,8 @@ from torch import Tensor
 from torch.nn.functional import embedding
 
 from negbench.ops.compiled import Array, array, check_index, kernel
+from negbench.ops.gradients import gradient_table
+from negbench.ops.lanes import LANES, add_scaled, dot, load, store, zeros
 
 
 def score_pairs(left: Tensor, right: Tensor, anchors: Tensor, targets: Tensor) -> Tensor:
@@ -32,27 +34,32 @@ class _ScorePairs(torch.autograd.Function):
         return torch.from_numpy(_dots(array(left), array(right), array(anchors), array(targets)))
 
     @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor | None, None, None]:
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         left, right = ctx.saved_tensors[:2]
-        left_grad = left.new_zeros(left.shape)
-        right_grad = left_grad if ctx.one_table else right.new_zeros(right.shape)
+        left_grad, for_left = gradient_table(left)
+        right_grad, for_right = (left_grad, None) if ctx.one_table else gradient_table(right)
         _add_gradients(*map(array, (*ctx.saved_tensors, upstream, left_grad, right_grad)))
-        return left_grad, None if ctx.one_table else right_grad, None, None
+        return for_left, for_right, None, None
 
 
 @kernel("f4[:, ::1](f4[:, ::1], f4[:, ::1], i8[::1], i8[:, ::1])")
 def _dots(left: Array, right: Array, anchors: Array, targets: Array) -> Array:
-    scores = np.empty(targets.shape, np.float32)
+    scores = np.zeros(targets.shape, np.float32)
+    width = left.shape[1]
+    whole = width - width % LANES
     for b in range(len(anchors)):
         check_index(anchors[b], len(left))
-        anchor = np.uint64(anchors[b])
         for j in range(targets.shape[1]):
             check_index(targets[b, j], len(right))
-            target = np.uint64(targets[b, j])
-            total = np.float32(0)
-            for d in range(left.shape[1]):
-                total += left[anchor, d] * right[target, d]
-            scores[b, j] = total
+        for column in range(0, whole, LANES):
+            anchor = load(left, anchors[b], column)
+            for j in range(targets.shape[1]):
+                scores[b, j] += dot(anchor, load(right, targets[b, j], column))
+        for j in range(targets.shape[1] if whole < width else 0):
+            first, second, total = np.uint64(anchors[b]), np.uint64(targets[b, j]), np.float32(0)
+            for d in range(np.uint64(whole), np.uint64(width)):
+                total += left[first, d] * right[second, d]
+            scores[b, j] += total
     return scores
 
 
@@ -66,12 +73,22 @@ def _add_gradients(
     left_grad: Array,
     right_grad: Array,
 ) -> None:
+    width = left.shape[1]
+    whole = width - width % LANES
     for b in range(len(anchors)):
-        anchor = np.uint64(anchors[b])
-        for j in range(targets.shape[1]):
-            target, weight = np.uint64(targets[b, j]), upstream[b, j]
+        for column in range(0, whole, LANES):
+            anchor, total = load(left, anchors[b], column), zeros()
+            for j in range(targets.shape[1]):
+                target, weight = targets[b, j], upstream[b, j]
+                total = add_scaled(total, weight, load(right, target, column))
+                added = add_scaled(load(right_grad, target, column), weight, anchor)
+                store(right_grad, target, column, added)
+            added = add_scaled(load(left_grad, anchors[b], column), 1, total)
+            store(left_grad, anchors[b], column, added)
+        for j in range(targets.shape[1] if whole < width else 0):
+            first, second, weight = np.uint64(anchors[b]), np.uint64(targets[b, j]), upstream[b, j]
             # Two loops, since the two gradients may be one array and then would not vectorise.
-            for d in range(left.shape[1]):
-                left_grad[anchor, d] += weight * right[target, d]
-            for d in range(left.shape[1]):
-                right_grad[target, d] += weight * left[anchor, d]
+            for d in range(np.uint64(whole), np.uint64(width)):
+                left_grad[first, d] += weight * right[second, d]
+            for d in range(np.uint64(whole), np.uint64(width)):
+                right_grad[second, d] += weight * left[first, d]

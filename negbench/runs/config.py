@@ -14,8 +14,10 @@ class Training(Settings):
     l2: NonNegativeFloat = 0.0  # on the embedding rows of each batch, as in LightGCN
     weight_decay: NonNegativeFloat = 0.0  # Adam's, on every parameter
     patience: PositiveInt = 15  # epochs without a better validation score
+    to_beat: float | None = None  # stop once this validation score is out of reach, as trials do
     eval_every: PositiveInt = 1
     monitor: str  # the validation metric that picks the epoch
+    monitor_users: PositiveInt | None = None  # it is over a fixed sample, if there are more
     track: bool = False  # also plot it on the training and test pairs, which decide nothing
 
 

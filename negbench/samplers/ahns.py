@@ -35,6 +35,6 @@ class Ahns(Sampler):
         # The formula has no value from s_i = -alpha down; its limit there is the hardest candidate.
         wanted = config.beta * (positive + config.alpha).clamp(min=1e-6) ** (config.p + 1)
         wanted = wanted[:, None, None].minimum(pools.amax(2, keepdim=True))
-        nearest = (pools - wanted).abs_().argmin(2, keepdim=True)
+        nearest = (pools - wanted).abs_().min(2, keepdim=True).indices
         chosen = candidates.targets.view(pools.shape).gather(2, nearest)
         return Negatives(chosen[:, :, 0], candidates.valid[:, : config.k])

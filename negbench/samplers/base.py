@@ -130,7 +130,8 @@ class Sampler(nn.Module, ABC):
         shuffled = torch.randperm(
             len(pairs), generator=order or self.generator, device=pairs.device
         )
-        return (Batch.of(pairs, rows) for rows in shuffled.split(size))
+        anchors, positives = (ends.take(shuffled).split(size) for ends in pairs.T.contiguous())
+        return map(Batch, anchors, positives, shuffled.split(size))
 
     def as_trained(self, model: View) -> View:
         """The view that the loss works on: cosines, if it asks for them."""
@@ -140,7 +141,7 @@ class Sampler(nn.Module, ABC):
         """The batch's mean loss, for a loop of your own."""
         model = self.as_trained(model)
         negatives = self.sample(batch, model)
-        return (self.loss(batch, negatives, model) * negatives.valid.any(1)).mean()
+        return (self.loss(batch, negatives, model) * (negatives.counts() > 0)).mean()
 
     def all_optimisers(self) -> list[torch.optim.Optimizer]:
         samplers = (module for module in self.modules() if isinstance(module, Sampler))

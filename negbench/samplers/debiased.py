@@ -87,7 +87,7 @@ class Debiased(Unbiased):
         self.floor = min(config.floor, self.prior.c / 2)
         if config.propensity == "learned":
             self.network = PropensityNetwork(
-                self.graph.degrees, self.context.width, config.hidden, self.prior.c, self.floor
+                self.graph, self.context.width, config.hidden, self.prior.c, self.floor
             )
         self.register_buffer("mean_propensity", torch.tensor(self.prior.c))
 

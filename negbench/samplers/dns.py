@@ -35,7 +35,7 @@ class Dns(Sampler):
         candidates = self.uniform(batch.anchors, k * pool)
         scores = model.score(batch.anchors, candidates.targets).view(-1, k, pool)
         if top == 1:
-            best = scores.argmax(2, keepdim=True)
+            best = scores.max(2, keepdim=True).indices
         else:
             best = scores.topk(top).indices.gather(2, (self.random(len(batch), k, 1) * top).long())
         chosen = candidates.targets.view(-1, k, pool).gather(2, best)

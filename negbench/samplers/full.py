@@ -3,14 +3,16 @@
 import torch
 from torch import Tensor
 from torch.nn.functional import softplus
+from torch.utils.checkpoint import checkpoint
 
 from negbench.losses.softmax import Softmax
 from negbench.models.view import View
 from negbench.ops.blocks import allowed_targets, blocks
-from negbench.ops.draw import outside
 from negbench.ops.logsumexp import masked_logsumexp
 from negbench.samplers.base import Sampler
-from negbench.samplers.negatives import Batch, Negatives, SharedNegatives
+from negbench.samplers.negatives import AllNegatives, Batch, Negatives
+
+_MOST_SCORES_KEPT = 2**28  # for the backward pass, which computes them again if there are more
 
 
 class Full(Sampler):
@@ -19,22 +21,27 @@ class Full(Sampler):
     default_loss = "softmax"
 
     def sample(self, batch: Batch, model: View) -> Negatives:
-        graph = self.graph
-        targets = torch.arange(graph.first_target, graph.n_nodes, device=graph.device)
-        return SharedNegatives(targets, outside(graph.forbidden, batch.anchors, targets))
+        return AllNegatives(self.graph, batch.anchors)
 
     def loss(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
         softmax = self.context.loss
-        if not (isinstance(softmax, Softmax) and batch.anchors.is_cpu):
+        if not isinstance(softmax, Softmax):
             return super().loss(batch, negatives, model)
+        graph, scale, anchors = self.graph, 1 / softmax.temperature, batch.anchors
+
+        def denominator(block: Tensor) -> Tensor:
+            return masked_logsumexp(model.score_all(block), allowed_targets(graph, block), scale)
+
         # An anchor's rows share one denominator. On a GPU, finding them would cost more than that.
-        anchors, places = batch.anchors.unique(return_inverse=True)
-        graph, scale = self.graph, 1 / softmax.temperature
-        denominators = torch.cat(
-            [
-                masked_logsumexp(model.score_all(block), allowed_targets(graph, block), scale)
-                for block in blocks(anchors, graph.n_targets)
-            ]
-        )
+        places = torch.arange(len(anchors), device=anchors.device)
+        if anchors.is_cpu:
+            anchors, places = anchors.unique(return_inverse=True)
+        recomputed = len(anchors) * graph.n_targets > _MOST_SCORES_KEPT
+        denominators = [
+            checkpoint(denominator, block, use_reentrant=False)
+            if recomputed
+            else denominator(block)
+            for block in blocks(anchors, graph.n_targets)
+        ]
         positive = scale * model.score_each(batch.anchors, batch.positives)
-        return softplus(denominators.index_select(0, places) - positive)
+        return softplus(torch.cat(denominators).index_select(0, places) - positive)

@@ -9,8 +9,9 @@ from typing import Literal
 
 import torch
 from torch import Tensor
+from torch.nn.functional import softplus
 
-from negbench.losses.softmax import Softmax, softmax_loss
+from negbench.losses.softmax import Softmax
 from negbench.models.view import View
 from negbench.ops.logsumexp import masked_logsumexp
 from negbench.samplers.in_batch import InBatch
@@ -49,14 +50,13 @@ class LogQ(InBatch):
     def loss(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
         softmax, log_q = self.context.loss, negatives.log_probability
         assert isinstance(softmax, Softmax) and log_q is not None
-        positive, negative = (s / softmax.temperature for s in negatives.scores(batch, model))
+        temperature, valid = softmax.temperature, negatives.valid
+        positive, negative = negatives.scores(batch, model)
+        log_z = masked_logsumexp(negative - temperature * log_q, valid, 1 / temperature)
+        positive = positive / temperature
         if self.config.form == "original":
-            return softmax_loss(
-                positive - self.log_q[batch.positives], negative - log_q, negatives.valid
-            )
+            return softplus(log_z - positive + self.log_q[batch.positives])
 
-        log_z = (
-            masked_logsumexp(negative - log_q, negatives.valid) + self.log_unmasked[batch.anchors]
-        )
-        log_mean = log_z - negatives.valid.sum(1).clamp(min=1).log()
+        log_z = log_z + self.log_unmasked[batch.anchors]
+        log_mean = log_z - negatives.counts().clamp(min=1).log()
         return (log_mean - positive).detach().sigmoid() * (log_z - positive)

@@ -6,9 +6,9 @@ and layer. Hop mixing keeps, in each layer, the candidate that the anchor scores
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding
 
 from negbench.models.view import View
+from negbench.ops.gather import gather
 from negbench.ops.pairs import score_pairs
 from negbench.samplers.base import Count, Sampler
 from negbench.samplers.negatives import Batch, MixedNegatives, Negatives
@@ -29,10 +29,8 @@ class MixGcf(Sampler):
         mixed = []
         for layer, winner in zip(model.layers, winners, strict=True):
             share = self.random(len(batch), 1, 1)
-            negative, positive = embedding(
-                torch.cat([winner, batch.positives[:, None]], 1), layer
-            ).split(1, dim=1)
-            mixed.append(negative.lerp(positive, share))
+            positive = gather(layer, batch.positives[:, None])
+            mixed.append(gather(layer, winner).lerp(positive, share))
         return MixedNegatives(winners[0], candidates.valid[:, :1], layers=mixed)
 
 
@@ -40,4 +38,4 @@ class MixGcf(Sampler):
 def _hardest(batch: Batch, candidates: Tensor, model: View, layer: Tensor) -> Tensor:
     """A row's candidates all get the same mix, which keeps their order: so choose, then mix one."""
     scores = score_pairs(model.embeddings, layer, batch.anchors, candidates)
-    return candidates.gather(1, scores.argmax(1, keepdim=True))
+    return candidates.gather(1, scores.max(1, keepdim=True).indices)

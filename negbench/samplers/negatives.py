@@ -1,6 +1,7 @@
 """A batch of positives, and the shapes that its negatives can take."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import torch
@@ -8,6 +9,8 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from negbench.models.view import View
+from negbench.ops.draw import outside
+from negbench.ops.graph import Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +51,12 @@ class Negatives:
 
     def scores(self, batch: Batch, model: View) -> tuple[Tensor, Tensor]:
         """The positives' scores (batch,) and the negatives' (batch, k)."""
-        scores = model.score(batch.anchors, torch.cat([batch.positives[:, None], self.targets], 1))
-        return scores[:, 0], scores[:, 1:]
+        listed = torch.cat([batch.positives[:, None], self.targets], 1)
+        return _parted(model.score(batch.anchors, listed))
+
+    def counts(self) -> Tensor:
+        """Each row's number of valid negatives (batch,)."""
+        return self.valid.sum(1, dtype=torch.int32)
 
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
         """The sum over the batch's learned rows, once per occurrence.
@@ -57,7 +64,7 @@ class Negatives:
         A positive's negatives count as one together, so that `l2` is as strong for every sampler.
         """
         nodes = torch.cat([batch.anchors[:, None], batch.positives[:, None], self.targets], 1)
-        return (model.squared_norms(nodes) * pad(self._shares, (2, 0), value=1)).sum()
+        return model.squared_norm(nodes, pad(self._shares, (2, 0), value=1))
 
     @property
     def _shares(self) -> Tensor:
@@ -74,12 +81,11 @@ class FreeNegatives(Negatives):
         return self.anchors, self.targets
 
     def scores(self, batch: Batch, model: View) -> tuple[Tensor, Tensor]:
-        scores = model.score_each(*self._with_positives(batch))
-        return scores[:, 0], scores[:, 1:]
+        return _parted(model.score_each(*self._with_positives(batch)))
 
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
-        norms = model.squared_norms(torch.stack(self._with_positives(batch)))
-        return (norms * pad(self._shares, (1, 0), value=1)).sum()
+        nodes = torch.stack(self._with_positives(batch))
+        return model.squared_norm(nodes, pad(self._shares, (1, 0), value=1))
 
     def _with_positives(self, batch: Batch) -> tuple[Tensor, Tensor]:
         return (
@@ -95,8 +101,29 @@ class SharedNegatives(Negatives):
         return _positive_scores(batch, model), model.score_shared(batch.anchors, self.targets)
 
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
-        norms = model.squared_norms(torch.cat([batch.anchors, batch.positives, self.targets]))
-        return norms[: 2 * len(batch)].sum() + len(batch) * norms[2 * len(batch) :].mean()
+        nodes = torch.cat([batch.anchors, batch.positives, self.targets])
+        weights = torch.ones_like(nodes, dtype=torch.float)
+        weights[2 * len(batch) :] = len(batch) / len(self.targets)
+        return model.squared_norm(nodes, weights)
+
+
+class AllNegatives(SharedNegatives):
+    """Every non-neighbour of each anchor. The mask is built only if someone reads it."""
+
+    def __init__(self, graph: Graph, anchors: Tensor) -> None:
+        self.graph, self.anchors = graph, anchors
+        targets = torch.arange(graph.first_target, graph.n_nodes, device=graph.device)
+        object.__setattr__(self, "targets", targets)
+
+    @cached_property
+    def valid(self) -> Tensor:
+        return outside(self.graph.forbidden, self.anchors, self.targets)
+
+    def head(self, n: int) -> Self:
+        return type(self)(self.graph, self.anchors[:n])
+
+    def counts(self) -> Tensor:
+        return len(self.targets) - self.graph.forbidden.lengths[self.anchors]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -113,9 +140,16 @@ class MixedNegatives(Negatives):
         return _positive_scores(batch, model), model.score_vectors(batch.anchors, vectors)
 
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
-        own = model.squared_norms(torch.cat([batch.anchors, batch.positives]))
-        return own.sum() + (self.layers[0].square().sum(-1) * self._shares).sum()
+        nodes = torch.cat([batch.anchors, batch.positives])
+        own = model.squared_norm(nodes, nodes.new_ones((), dtype=torch.float))
+        return own + (self.layers[0].square().sum(-1) * self._shares).sum()
 
 
 def _positive_scores(batch: Batch, model: View) -> Tensor:
     return model.score_each(batch.anchors, batch.positives)
+
+
+def _parted(scores: Tensor) -> tuple[Tensor, Tensor]:
+    """The first column and the rest. Slices would each have a zeroed gradient of the whole."""
+    positive, negative = scores.split_with_sizes([1, scores.shape[1] - 1], 1)
+    return positive.squeeze(1), negative

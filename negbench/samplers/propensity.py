@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from negbench.ops.graph import Graph
 from negbench.ops.pair_mlp import pair_mlp
 
 
@@ -12,13 +13,11 @@ class PropensityNetwork(nn.Module):
     Its inputs carry no gradient, so the model cannot lower its loss by steering phi.
     """
 
-    def __init__(
-        self, degrees: Tensor, width: int, hidden: int, start: float, floor: float
-    ) -> None:
+    def __init__(self, graph: Graph, width: int, hidden: int, start: float, floor: float) -> None:
         super().__init__()
-        self.floor = floor
+        self.floor, self.first_target, degrees = floor, graph.first_target, graph.degrees
         self.log_degrees = degrees.float().log1p()[:, None] / degrees.max().float().log1p()
-        # The first layer is linear in its five inputs, so each node is projected once a step.
+        # The first layer is linear in its five inputs, so no pair needs a product of its own.
         self.of_anchor = nn.Linear(1 + width, hidden)
         self.of_target = nn.Linear(1 + width, hidden, bias=False)
         self.of_score = nn.Parameter(torch.randn(hidden) / (1 + width) ** 0.5)
@@ -26,9 +25,14 @@ class PropensityNetwork(nn.Module):
         self.bias = nn.Parameter(torch.tensor((start - floor) / (1 - floor)).logit(eps=1e-4))
 
     def forward(self, embeddings: Tensor, anchors: Tensor, targets: Tensor, g: Tensor) -> Tensor:
-        nodes = torch.cat([self.log_degrees, embeddings.detach()], dim=1)
-        left, right = self.of_anchor(nodes), self.of_target(nodes)
-        logits = pair_mlp(left, right, self.of_score, self.output, anchors, targets, g.detach())
+        nodes, first = embeddings.detach(), self.first_target
+        own = [part.index_select(0, anchors) for part in (self.log_degrees, nodes)]
+        left = self.of_anchor(torch.cat(own, dim=1))
+        right = self.of_target(torch.cat([self.log_degrees[first:], nodes[first:]], dim=1))
+        rows = torch.arange(len(anchors), device=anchors.device)
+        logits = pair_mlp(
+            left, right, self.of_score, self.output, rows, targets - first, g.detach()
+        )
         return self.floor + (1 - self.floor) * (logits + self.bias).sigmoid()
 
 

@@ -31,6 +31,7 @@ _FAILED = -1.0
 class Search:
     cell: Cell
     scores: dict[str, tuple[float, Job]] = field(default_factory=dict)  # by each trial's first job
+    bars: list[float] = field(default_factory=list)  # the best trial's score in each of its runs
     asked: optuna.Trial | None = None
 
     def __post_init__(self) -> None:
@@ -45,6 +46,10 @@ class Search:
 
     def _jobs(self, values: dict[str, Any]) -> list[Job]:
         return [replace(job, tested=False) for job in replace(self.cell, tuned=values).jobs()]
+
+    def pruned(self, jobs: Sequence[Job]) -> list[Job]:
+        """The jobs, each told to give up once the best trial's score on its data is out of reach."""
+        return [_giving_up(job, bar) for job, bar in zip(jobs, self.bars, strict=False)] or [*jobs]
 
     def ask(self) -> list[Job]:
         """The defaults first, then configs not yet tried; none once there are no more."""
@@ -68,6 +73,8 @@ class Search:
         score = _FAILED
         if all(record.status == "done" for record in records):
             score = fmean(record.metrics["valid"][_monitor(jobs[0])] for record in records)
+            if not self.scores or score > self.best[0]:
+                self.bars = [_monitored(record) for record in records]
         self.scores[jobs[0].id] = score, jobs[0]
         if self.asked:
             self.study.tell(self.asked, score)
@@ -98,6 +105,16 @@ def _monitor(job: Job) -> str:
     return job.config.training.monitor
 
 
+def _monitored(record: Record) -> float:
+    return max(score for epoch in record.history for score in (epoch.valid or {}).values())
+
+
+def _giving_up(job: Job, bar: float) -> Job:
+    assert job.config.training
+    training = job.config.training.model_copy(update={"to_beat": bar})
+    return replace(job, config=job.config.model_copy(update={"training": training}))
+
+
 def tune(cells: Sequence[Cell], trials: int, execution: Execution) -> list[Search]:
     # Trials are kept apart from the results, so that no report shows them.
     execution = replace(execution, store=RunStore(execution.store.root / "tuning"))
@@ -113,9 +130,10 @@ def tune(cells: Sequence[Cell], trials: int, execution: Execution) -> list[Searc
     for number in range(1, trials + 1):
         note(f"Trial {number} of {trials}")
         asked = [(search, jobs) for search in searches if (jobs := search.ask())]
-        records = {r.id: r for r in execution.run([job for _, jobs in asked for job in jobs])}
-        for search, jobs in asked:
-            search.tell(jobs, [records[job.id] for job in jobs])
+        to_run = [search.pruned(jobs) for search, jobs in asked]
+        records = {r.id: r for r in execution.run([job for jobs in to_run for job in jobs])}
+        for (search, jobs), ran in zip(asked, to_run, strict=True):
+            search.tell(jobs, [records[job.id] for job in ran])
     return searches
 
 

@@ -93,6 +93,10 @@ class Task(ABC, Generic[Judged]):
     @abstractmethod
     def evaluate(self, model: Judged, part: str, metrics: Sequence[str]) -> dict[str, float]: ...
 
+    def monitored(self, model: Judged, part: str, metric: str, at_most: int | None) -> float:
+        """The score that picks the epoch. If there are users, it is over `at_most` of them."""
+        return self.evaluate(model, part, [metric])[metric]
+
     @abstractmethod
     def test(self, model: Judged, metrics: Sequence[str]) -> Tested:
         """`evaluate` on the test pairs, with what else the same scores can tell."""

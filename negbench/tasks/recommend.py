@@ -14,13 +14,15 @@ from negbench.ops.topk import top_unseen
 from negbench.tasks.base import Task, Tested, thirds
 from negbench.tasks.ranking_metrics import RANKING_METRICS
 
-_SCORES_AT_ONCE = {"cpu": 2**22, "cuda": 2**26}
+_CPU_TILE = 512  # users and items whose scores stay in the cache
+_GPU_SCORES_AT_ONCE = 2**26
 
 
 class Recommend(Task[ScoresAll]):
     default_model = "lightgcn"
     default_sampler = "uniform"
     default_loss = "bpr"
+    defaults = {"monitor_users": 8192}
     floor = "most-popular"
 
     def __init__(self, split: Split, device: torch.device) -> None:
@@ -48,11 +50,16 @@ class Recommend(Task[ScoresAll]):
         per_user = self.per_user(model, part, metrics)
         return {name: values.mean().item() for name, values in per_user.items()}
 
-    def per_user(self, model: ScoresAll, part: str, metrics: Sequence[str]) -> dict[str, Tensor]:
+    def monitored(self, model: ScoresAll, part: str, metric: str, at_most: int | None) -> float:
+        return self.per_user(model, part, [metric], at_most)[metric].mean().item()
+
+    def per_user(
+        self, model: ScoresAll, part: str, metrics: Sequence[str], at_most: int | None = None
+    ) -> dict[str, Tensor]:
         depth = max(k for _, k in map(_parse, metrics))
         chunks = [
             self._measure(part, users, hits, metrics)
-            for users, _, hits in self._lists(model, part, depth)
+            for users, _, hits in self._lists(model, part, depth, at_most)
         ]
         return {name: torch.cat([chunk[name] for chunk in chunks]) for name in metrics}
 
@@ -98,13 +105,19 @@ class Recommend(Task[ScoresAll]):
 
     @torch.no_grad()
     def _lists(
-        self, model: ScoresAll, part: str, k: int
+        self, model: ScoresAll, part: str, k: int, at_most: int | None = None
     ) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
         """In chunks: users, their best k items, and which of those are held-out ones."""
-        held_out = self.held_out[part]
-        chunk = max(1, _SCORES_AT_ONCE[self.device.type] // self.graph.n_targets)
-        for users in held_out.lengths.nonzero()[:, 0].split(chunk):
-            top = top_unseen(model.score_all(users), self.seen[part], users, k)
+        held_out, chunk, width = self.held_out[part], _CPU_TILE, _CPU_TILE
+        if self.device.type != "cpu":
+            width = self.graph.n_targets
+            chunk = max(1, _GPU_SCORES_AT_ONCE // width)
+        judged = held_out.lengths.nonzero()[:, 0]
+        if at_most and at_most < len(judged):
+            chosen = torch.randperm(len(judged), generator=torch.Generator().manual_seed(0))
+            judged = judged[chosen[:at_most].to(self.device)]
+        for users in judged.split(chunk):
+            top = top_unseen(model.score_blocks(users, width), self.seen[part], users, k)
             yield users, top, held_out.contains(users[:, None], top) & (top >= 0)
 
 

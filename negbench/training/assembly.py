@@ -34,6 +34,7 @@ def build_trainer(task: Task[Any], config: RunConfig, seed: int) -> Trainer:
     sampler = build(SAMPLERS, config.sampler, context).to(task.device)
     setup_seconds = time.perf_counter() - started  # a sampler's tables are part of what it costs
 
+    model.needed = sampler.requirements(sampler.config)
     order_generator = torch.Generator(task.device).manual_seed(order)
     trainer = Trainer(task, model, sampler, config.training, order_generator)
     trainer.state.progress.train_seconds = trainer.state.progress.sample_seconds = setup_seconds

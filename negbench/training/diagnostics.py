@@ -30,7 +30,7 @@ class Probe:
     @torch.no_grad()
     def __call__(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
         """Sums over some of the negatives: one for each of SHARES, and then their number."""
-        rows = _MOST_PAIRS // negatives.valid.shape[1] + 1  # batches are shuffled
+        rows = _MOST_PAIRS // negatives.targets.shape[-1] + 1  # batches are shuffled
         batch, negatives = batch.head(rows), negatives.head(rows)
         positive, negative = negatives.scores(batch, model)
         (anchors, targets), valid = negatives.pairs(batch), negatives.valid

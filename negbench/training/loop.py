@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from negbench.errors import DivergedError, InputError
 from negbench.models.base import Model
+from negbench.models.view import View
+from negbench.ops.adam import Adam
 from negbench.runs.config import Training
-from negbench.runs.record import Epoch
+from negbench.runs.record import Epoch, Metrics
 from negbench.samplers.base import Sampler
 from negbench.samplers.negatives import Batch
 from negbench.tasks.base import Task
@@ -34,11 +36,11 @@ class Trainer:
     ) -> None:
         self.task, self.model, self.sampler, self.settings = task, model, sampler, settings
         self.order = order  # apart from the sampler's, so that its draws do not reorder the batches
-        self.optimiser = torch.optim.Adam(
+        self.optimiser = Adam(
             [*model.parameters(), *sampler.co_trained_parameters()],
             settings.lr,
-            weight_decay=settings.weight_decay,
-            fused=True,
+            settings.weight_decay,
+            lent=model.tables(),
         )
         self.state = State(
             nn.ModuleDict({"model": model, "sampler": sampler}),
@@ -46,9 +48,10 @@ class Trainer:
             [order, sampler.generator, default_generator(task.device)],
         )
         self.probe = Probe(task)
-        # An epoch's totals stay on the device, and are read once at its end.
-        self.totals = torch.zeros(3, dtype=torch.float64, device=task.device)
-        self.probed = self.totals.new_zeros(len(SHARES) + 1)
+        # An epoch's figures stay on the device, and are read once at its end.
+        self.losses: list[Tensor] = []
+        self.counts: list[Tensor] = []  # of each positive's negatives
+        self.probed = torch.zeros(len(SHARES) + 1, dtype=torch.float64, device=task.device)
 
     def fit(self, checkpoint: Path, on_epoch: Callable[[State], None]) -> None:
         """Trains until validation stops improving, and leaves the model at its best epoch."""
@@ -69,7 +72,21 @@ class Trainer:
         if not epoch or progress.history[-1].valid is None:
             return False
         stale = epoch - max(progress.best_epoch, self.sampler.protected_epochs)
-        return epoch >= self.settings.epochs or stale >= self.settings.patience
+        if epoch >= self.settings.epochs or stale >= self.settings.patience:
+            return True
+        return self.settings.to_beat is not None and self._best_hope() < self.settings.to_beat
+
+    def _best_hope(self) -> float:
+        """The score after five more stretches like the last, which was half the patience long.
+
+        Progress is judged, not standing, so a slow learner is not mistaken for a poor one.
+        """
+        progress, settings = self.state.progress, self.settings
+        if len(progress.history) < self.sampler.protected_epochs + settings.patience:
+            return math.inf
+        earlier = progress.history[: -max(settings.patience // 2, 1)]
+        before = max((e.valid[settings.monitor] for e in earlier if e.valid), default=-math.inf)
+        return progress.best_score + 5 * (progress.best_score - before)
 
     def run_epoch(self) -> None:
         progress, settings, sampler = self.state.progress, self.settings, self.sampler
@@ -80,21 +97,21 @@ class Trainer:
         loss = self._optimise(batches)
         trained = time.perf_counter()
         self.state.modules.eval()
-        with torch.no_grad():
-            view = self.model.encode()
-            # This encoding is part of what a sampler costs only if it looks at it.
-            if type(sampler).end_epoch is not Sampler.end_epoch:
+        view = None
+        # This encoding is part of what a sampler costs only if it looks at it.
+        if type(sampler).end_epoch is not Sampler.end_epoch:
+            with torch.no_grad():
+                view = self.model.encode()
                 sampler.end_epoch(sampler.as_trained(view))
-                wait_for(self.task.device)
-                progress.sample_seconds += time.perf_counter() - trained
-                trained = time.perf_counter()
+            wait_for(self.task.device)
+            progress.sample_seconds += time.perf_counter() - trained
+            trained = time.perf_counter()
         progress.train_seconds += trained - started - (progress.probe_seconds - probing)
 
         valid, tracked = None, {}
         if epoch % settings.eval_every == 0 or epoch == settings.epochs:
-            valid = self.task.evaluate(view, "valid", [settings.monitor])
-            for part in self.task.tracked_parts if settings.track else ():
-                tracked[part] = self.task.evaluate(view, part, [settings.monitor])
+            tracked = self._monitored(view)
+            valid = tracked.pop("valid")
             progress.evaluate_seconds += time.perf_counter() - trained
             if valid[settings.monitor] > progress.best_score:
                 progress.best_score, progress.best_epoch = valid[settings.monitor], epoch
@@ -105,16 +122,26 @@ class Trainer:
             )
         )
 
+    @torch.no_grad()
+    def _monitored(self, view: View | None) -> Metrics:
+        view, settings, metric = view or self.model.encode(), self.settings, self.settings.monitor
+        return {
+            part: {metric: self.task.monitored(view, part, metric, settings.monitor_users)}
+            for part in ("valid", *(self.task.tracked_parts if settings.track else ()))
+        }
+
     def _optimise(self, batches: Iterable[Batch]) -> float:
         progress = self.state.progress
         self.state.modules.train()
         self.optimiser.param_groups[0]["lr"] = self.settings.lr * self.sampler.lr_factor
-        self.totals.zero_()
+        self.losses, self.counts = [], []
         self.probed.zero_()
         with without_denormals():
             for batch in batches:
                 self.step(batch)
-        loss, negatives, used = self.totals.tolist()
+        counts = torch.cat(self.counts)
+        loss = (torch.cat(self.losses) * (counts > 0)).sum().item()
+        negatives, used = counts.sum(), counts.count_nonzero()
         if not math.isfinite(loss):
             raise DivergedError("the loss is not finite")
         if not used:
@@ -137,16 +164,18 @@ class Trainer:
             self.probed += self.probe(batch, negatives, view)
             progress.probe_seconds += time.perf_counter() - sampled
 
-        used = negatives.valid.view(torch.uint8).amax(1)  # `any` is far slower on wide masks
-        objective = loss = (sampler.loss(batch, negatives, view) * used).sum()
+        counts = negatives.counts()
+        losses = sampler.loss(batch, negatives, view)
+        # The mean of loss + l2 / 2 * norm, weighed in the backward pass, which saves its nodes.
+        terms, weights = [losses], [(counts > 0) / len(batch)]
         if self.settings.l2:
-            objective = loss + self.settings.l2 / 2 * negatives.squared_norm(batch, view)
-        self.optimiser.zero_grad()
-        (objective / len(batch)).backward()
-        self.optimiser.step()
+            terms.append(negatives.squared_norm(batch, view))
+            weights.append(losses.new_full((), self.settings.l2 / 2 / len(batch)))
+        torch.autograd.backward(terms, weights)
+        self.optimiser.step_and_clear()
 
-        totals = loss.detach(), negatives.valid.count_nonzero(), used.sum()
-        self.totals += torch.stack([total.double() for total in totals])
+        self.losses.append(losses.detach())
+        self.counts.append(counts)
         progress.steps += 1
         progress.positives += len(batch)
 
@@ -159,7 +188,7 @@ class Trainer:
             "positives_skipped_per_epoch": (progress.positives - progress.positives_used) / epochs,
             **{name: total / count for name, total in zip(SHARES, sums, strict=True) if count},
             # A GPU runs behind the clock, so the parts of its steps cannot be timed from here.
-            **({"seconds_sampling": progress.sample_seconds} if self.totals.is_cpu else {}),
+            **({"seconds_sampling": progress.sample_seconds} if self.probed.is_cpu else {}),
             "seconds_diagnosing": progress.probe_seconds,
             **self.sampler.diagnostics(),
         }

@@ -1,0 +1,94 @@
+"""Adam (Kingma and Ba 2015), which also clears the gradients in its one pass over the memory."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from negbench.ops.compiled import Array, array, kernel, prange, threads_for
+from negbench.ops.gradients import lend_gradient
+
+_BETA1, _BETA2, _EPSILON = 0.9, 0.999, 1e-8
+_TINY = 1e-30  # an idle row's moments would decay into denormal numbers, which are slow
+
+
+class Adam(torch.optim.Adam):
+    """PyTorch's, with its defaults and its state."""
+
+    def __init__(
+        self,
+        parameters: Iterable[Tensor],
+        lr: float,
+        weight_decay: float = 0,
+        lent: Iterable[Tensor] = (),
+    ) -> None:
+        """`lent` are tables that every step gives a gradient, and kernels may add to in place."""
+        super().__init__(parameters, lr, weight_decay=weight_decay, fused=True)
+        everything = self.param_groups[0]["params"]
+        self.compiled = all(
+            p.is_cpu and p.dtype == torch.float32 and p.is_contiguous() for p in everything
+        )
+        self.lent = set(lent) if self.compiled else set()
+        for table in self.lent:
+            lend_gradient(table)
+
+    def step_and_clear(self) -> None:
+        if not self.compiled:
+            self.step()
+            self.zero_grad()
+            return
+        (group,) = self.param_groups
+        for parameter in group["params"]:
+            if parameter.grad is not None:
+                self._update(parameter, parameter.grad, group["lr"], group["weight_decay"])
+                if parameter not in self.lent:
+                    parameter.grad = None
+
+    def _update(self, parameter: Tensor, gradient: Tensor, lr: float, decay: float) -> None:
+        state = self.state[parameter]
+        if not state:
+            state["step"] = torch.zeros(())
+            state["exp_avg"], state["exp_avg_sq"] = (torch.zeros_like(parameter) for _ in range(2))
+        count = state["step"].numpy()
+        count += 1
+        rate, spread = lr / (1 - _BETA1 ** float(count)), (1 - _BETA2 ** float(count)) ** -0.5
+        tensors = parameter, gradient, state["exp_avg"], state["exp_avg_sq"]
+        flat = (array(tensor).reshape(-1) for tensor in tensors)
+        # A table that fits the cache is better left with the one core that scores its rows.
+        _step(*flat, rate, spread, decay, threads_for(parameter.numel() // 16))
+
+
+_OPERANDS = "f4[::1], f4[::1], f4[::1], f4[::1], f4, f4, f4"
+
+
+@kernel(f"void({_OPERANDS})")
+def _step_part(
+    weights: Array, gradients: Array, m: Array, v: Array, rate: float, spread: float, decay: float
+) -> None:
+    for n in range(len(weights)):
+        gradient = gradients[n] + decay * weights[n]
+        mean = np.float32(_BETA1) * m[n] + np.float32(1 - _BETA1) * gradient
+        square = np.float32(_BETA2) * v[n] + np.float32(1 - _BETA2) * gradient * gradient
+        weights[n] -= rate * mean / (np.sqrt(square) * spread + np.float32(_EPSILON))
+        m[n] = np.float32(0) if abs(mean) < np.float32(_TINY) else mean
+        v[n] = np.float32(0) if square < np.float32(_TINY) else square
+        gradients[n] = 0
+
+
+@kernel(f"void({_OPERANDS}, i8)", threaded=True)
+def _step(
+    weights: Array,
+    gradients: Array,
+    m: Array,
+    v: Array,
+    rate: float,
+    spread: float,
+    decay: float,
+    parts: int,
+) -> None:
+    # Whole vectors for each part, so that the same values take the loop's scalar tail.
+    size = (len(weights) // parts // 256 + 1) * 256
+    for part in prange(parts):
+        a, b = size * part, size * (part + 1)
+        _step_part(weights[a:b], gradients[a:b], m[a:b], v[a:b], rate, spread, decay)

@@ -1,0 +1,19 @@
+"""Where kernels add a table's gradient.
+
+A batch touches few rows, and autograd wants a whole zeroed table from every operation. `Adam`
+instead lends each parameter one table, which it clears as it steps.
+"""
+
+from torch import Tensor
+
+
+def lend_gradient(parameter: Tensor) -> None:
+    parameter.grad = parameter.lent = parameter.new_zeros(parameter.shape)  # type: ignore[attr-defined]
+
+
+def gradient_table(table: Tensor) -> tuple[Tensor, Tensor | None]:
+    """What to add the gradient to, and what to hand back to autograd."""
+    if hasattr(table, "lent") and table.lent is table.grad:
+        return table.lent, None
+    fresh = table.new_zeros(table.shape)
+    return fresh, fresh
