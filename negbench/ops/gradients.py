@@ -13,7 +13,7 @@ def lend_gradient(parameter: Tensor) -> None:
 
 def gradient_table(table: Tensor) -> tuple[Tensor, Tensor | None]:
     """What to add the gradient to, and what to hand back to autograd."""
-    if hasattr(table, "lent") and table.lent is table.grad:
-        return table.lent, None
+    if table.is_leaf and table.grad is not None and table.grad is getattr(table, "lent", None):
+        return table.grad, None
     fresh = table.new_zeros(table.shape)
     return fresh, fresh

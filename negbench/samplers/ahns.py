@@ -24,7 +24,11 @@ class Ahns(Sampler):
         p: Annotated[float, Field(ge=-5, lt=0)] = -2.0
 
     config: Config
-    search = {"pool": (4, 8, 16, 32, 64), "alpha": (0.1, 0.5, 1.0), "beta": (0.1, 0.4, 1.0, 4.0)}
+    search = {
+        "pool": (4, 8, 16, 32, 64),
+        "alpha": (0.1, 0.5, 1.0),
+        "beta": (0.1, 0.4, 1.0, 4.0, 16.0),
+    }
 
     @torch.no_grad()
     def sample(self, batch: Batch, model: View) -> Negatives:

@@ -11,12 +11,14 @@ from typing import Any
 
 import optuna
 
-from negbench.errors import InputError
+from negbench.errors import InputError, unknown
 from negbench.progress import note
 from negbench.reporting.page import Table
+from negbench.runs.overrides import Overrides
 from negbench.runs.record import Record
 from negbench.runs.registry import MODELS, SAMPLERS
 from negbench.runs.store import RunStore
+from negbench.samplers.base import SearchSpace
 from negbench.studies.execution import Execution
 from negbench.studies.plan import Cell
 from negbench.studies.winners import Winner
@@ -30,25 +32,23 @@ _FAILED = -1.0
 @dataclass
 class Search:
     cell: Cell
+    space: SearchSpace
+    start: Overrides = field(default_factory=dict)  # under every trial's own values
     scores: dict[str, tuple[float, Job]] = field(default_factory=dict)  # by each trial's first job
     bars: list[float] = field(default_factory=list)  # the best trial's score in each of its runs
     asked: optuna.Trial | None = None
 
     def __post_init__(self) -> None:
-        model, sampler, _ = self.cell.methods
-        own = SAMPLERS.load(sampler).search
-        self.space = dict(MODELS.load(model).search) | {
-            key if "." in key else f"sampler.{key}": values for key, values in own.items()
-        }
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         tpe = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=0)
         self.study = optuna.create_study(direction="maximize", sampler=tpe)
 
     def _jobs(self, values: dict[str, Any]) -> list[Job]:
-        return [replace(job, tested=False) for job in replace(self.cell, tuned=values).jobs()]
+        cell = replace(self.cell, tuned={**self.start, **values})
+        return [replace(job, tested=False) for job in cell.jobs()]
 
     def pruned(self, jobs: Sequence[Job]) -> list[Job]:
-        """The jobs, each told to give up once the best trial's score on its data is out of reach."""
+        """The jobs, each to give up once the best trial's score on its data is out of reach."""
         return [_giving_up(job, bar) for job, bar in zip(jobs, self.bars, strict=False)] or [*jobs]
 
     def ask(self) -> list[Job]:
@@ -115,18 +115,47 @@ def _giving_up(job: Job, bar: float) -> Job:
     return replace(job, config=job.config.model_copy(update={"training": training}))
 
 
-def tune(cells: Sequence[Cell], trials: int, execution: Execution) -> list[Search]:
+def _model_space(cell: Cell) -> SearchSpace:
+    return dict(MODELS.load(cell.methods[0]).search)
+
+
+def _sampler_space(cell: Cell) -> SearchSpace:
+    own = SAMPLERS.load(cell.methods[1]).search
+    return {key if "." in key else f"sampler.{key}": values for key, values in own.items()}
+
+
+def tune(
+    cells: Sequence[Cell], trials: int, execution: Execution, model_row: str | None = None
+) -> list[Search]:
+    """With `model_row`, each model is tuned once, for that row, and then each sampler alone."""
     # Trials are kept apart from the results, so that no report shows them.
     execution = replace(execution, store=RunStore(execution.store.root / "tuning"))
-    searches = []
+    runnable = []
     for cell in cells:
         if reason := cell.missing or cell.jobs()[0].obstacle:
             note(f"Not tuning {cell.name}: {reason}")
         elif cell.row:
-            searches.append(Search(cell))
-    if not searches:
+            runnable.append(cell)
+    if not runnable:
         raise InputError("There is nothing to tune: no trained model can run here.")
+    if not model_row:
+        searches = [Search(c, {**_model_space(c), **_sampler_space(c)}) for c in runnable]
+        return _searched(searches, trials, execution)
 
+    first = [Search(cell, _model_space(cell)) for cell in runnable if cell.label == model_row]
+    if not first:
+        raise unknown("row in model_tuned_for", model_row, {cell.label for cell in runnable})
+    starts = {
+        (s.cell.dataset, s.cell.model): {key: s.best[1].config.flat()[key] for key in s.space}
+        for s in _searched(first, trials, execution)
+    }
+    searches = [
+        Search(c, _sampler_space(c), starts.get((c.dataset, c.model), {})) for c in runnable
+    ]
+    return _searched(searches, trials, execution)
+
+
+def _searched(searches: list[Search], trials: int, execution: Execution) -> list[Search]:
     for number in range(1, trials + 1):
         note(f"Trial {number} of {trials}")
         asked = [(search, jobs) for search in searches if (jobs := search.ask())]

@@ -6,7 +6,7 @@ notes:
 datasets: [movielens, pinterest, lastfm]
 models: [mf, lightgcn]
 samplers:
-  - {label: RNS, name: uniform}
+  - {label: RNS, name: uniform, set: {refresh: 1}}
   - {label: PNS, name: popularity}
   - {label: LogQ, name: logq}
   - {label: DNS, name: dns}
