@@ -6,6 +6,7 @@ import pkgutil
 
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import negbench.samplers
 from negbench import testing
@@ -85,3 +86,38 @@ def test_the_branches_that_a_gpu_takes_train_like_the_cpus(name, task, monkeypat
         monkeypatch.setattr(torch.Tensor, "is_cpu", False, raising=False)
     # srns draws for each row there and for each anchor here, so only its law is the same.
     assert losses[1] == pytest.approx(losses[0], rel=0.05 if name == "srns" else 1e-3)
+
+
+class Waits(TorchDispatchMode):
+    """Lists the operations whose result, or its shape, a GPU would have to send to the host."""
+
+    def __init__(self):
+        super().__init__()
+        self.found = set()
+
+    def __torch_dispatch__(self, operation, types, arguments=(), keywords=None):
+        name, tags = operation.overloadpacket.__name__, set(operation.tags)
+        if name.startswith("index") and isinstance(arguments[1], list):
+            waits = any(index is not None and index.dtype == torch.bool for index in arguments[1])
+        else:
+            waits = tags & {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape}
+        if waits or name == "lift_fresh":  # which is a tensor made from Python's values
+            self.found.add(name)
+        return operation(*arguments, **keywords or {})
+
+
+@pytest.mark.parametrize("task", TASKS.entries)
+@pytest.mark.parametrize("name", SAMPLERS.entries)
+def test_the_branches_that_a_gpu_takes_never_read_a_value_back(name, task, monkeypatch):
+    monkeypatch.setattr(torch.Tensor, "is_cpu", False, raising=False)
+    trainer = testing.Trial(name, {}, testing.small_split(task), torch.device("cpu")).trainer()
+    trainer.run_epoch()
+    batch = next(trainer.sampler.batches(1, 64))
+    trainer.state.progress.steps = 0  # so that the diagnostics run too
+    trainer.state.modules.train()
+    monkeypatch.setattr(torch.Tensor, "numpy", None)
+    with Waits() as waits:
+        trainer.step(batch)
+        assert not waits.found
+        batch.anchors[batch.anchors > 0].sum().item()
+    assert len(waits.found) == 2

@@ -23,7 +23,7 @@ def test_a_step_never_waits_for_the_gpu(sampler, task):
             trainer.step(batch)
     finally:
         torch.cuda.set_sync_debug_mode("default")
-    assert trainer.totals.is_cuda and trainer.totals.isfinite().all()
+    assert all(losses.is_cuda and losses.isfinite().all() for losses in trainer.losses)
 
 
 def test_weights_trained_on_a_gpu_score_the_same_on_a_cpu(train, cli):

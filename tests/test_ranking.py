@@ -36,7 +36,8 @@ def measure(marks, scores, metric, part="test"):
 @pytest.mark.parametrize("k", [1, 3, 20, 500])
 def test_every_users_metrics_agree_with_trec_eval(k, part, device, monkeypatch):
     pytrec_eval = pytest.importorskip("pytrec_eval")
-    monkeypatch.setattr("negbench.tasks.recommend._SCORES_AT_ONCE", {device.type: 500})
+    monkeypatch.setattr("negbench.tasks.recommend._CPU_TILE", 9)
+    monkeypatch.setattr("negbench.tasks.recommend._GPU_SCORES_AT_ONCE", 500)
     random = np.random.default_rng(k)
     marks = random.choice(4, size=(50, 60), p=[0.7, 0.2, 0.04, 0.06])
     scores = random.permutation(marks.size).reshape(marks.shape)

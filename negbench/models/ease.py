@@ -10,6 +10,7 @@ from torch import Tensor
 from negbench.errors import DivergedError, InputError
 from negbench.models.base import Reference
 from negbench.ops.graph import Graph
+from negbench.ops.memory import check_fits
 from negbench.settings import Settings
 
 MAX_ITEMS = 20_000  # three float64 matrices of items x items, so about 10 GB
@@ -28,6 +29,7 @@ class Ease(Reference):
                 f"ease inverts a matrix of items x items, so it takes at most {MAX_ITEMS:,} items, "
                 f"and this data has {graph.n_targets:,}."
             )
+        check_fits("ease", 6 * graph.n_targets**2, graph.device, "Use fewer items.")
         self.graph = graph
         gram = torch.zeros(graph.n_targets, graph.n_targets, device=graph.device)
         everyone = torch.arange(graph.n_anchors, device=graph.device)

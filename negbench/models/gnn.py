@@ -13,6 +13,7 @@ from negbench.ops.dropout import relu_dropout
 from negbench.ops.features import Features
 from negbench.ops.graph import Graph
 from negbench.ops.hadamard import hadamard
+from negbench.ops.memory import check_fits
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
 _PAIRS_AT_ONCE = {"cpu": 2**12, "cuda": 2**18}  # on a CPU, what stays in the cache
@@ -64,6 +65,8 @@ class Gnn(Model):
 
     def __init__(self, config: Config, graph: Graph) -> None:
         super().__init__(config, graph)
+        kept = 3 * config.layers * graph.n_nodes * config.dim  # for the backward pass
+        check_fits("The model", kept, graph.device, "Lower model.dim or model.layers.")
         self.inputs: Features | Tensor
         if graph.features is None:
             self.inputs, width = glorot(graph.n_nodes, config.dim), config.dim

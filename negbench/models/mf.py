@@ -9,6 +9,7 @@ from torch import nn
 from negbench.models.base import Model
 from negbench.models.view import View
 from negbench.ops.graph import Graph
+from negbench.ops.memory import check_fits
 
 _STEPS_PER_EPOCH = 64
 
@@ -33,6 +34,8 @@ class MatrixFactorisation(Model):
 
     def __init__(self, config: Config, graph: Graph) -> None:
         super().__init__(config, graph)
+        # The rows, their gradient, Adam's two moments and the best epoch's copy.
+        check_fits("The model", 5 * graph.n_nodes * config.dim, graph.device, "Lower model.dim.")
         self.rows = nn.Parameter(torch.randn(graph.n_nodes, config.dim) * config.init_std)
 
     @classmethod

@@ -13,7 +13,8 @@ def lend_gradient(parameter: Tensor) -> None:
 
 def gradient_table(table: Tensor) -> tuple[Tensor, Tensor | None]:
     """What to add the gradient to, and what to hand back to autograd."""
-    if table.is_leaf and table.grad is not None and table.grad is getattr(table, "lent", None):
-        return table.grad, None
+    lent: Tensor | None = getattr(table, "lent", None)
+    if lent is not None and table.grad is lent:
+        return lent, None
     fresh = table.new_zeros(table.shape)
     return fresh, fresh

@@ -12,6 +12,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
 
 from negbench.models.view import View
+from negbench.ops.memory import check_fits
 from negbench.samplers.base import Count, Sampler
 from negbench.samplers.negatives import Batch, Negatives
 from negbench.settings import Settings
@@ -39,6 +40,8 @@ class Srns(Sampler):
 
     def setup(self) -> None:
         graph, config = self.graph, self.config
+        kept = config.history * graph.n_nodes * self.context.width
+        check_fits("srns's history", kept, graph.device, "Lower srns.history or model.dim.")
         anchors = torch.arange(graph.n_anchors, device=graph.device)
         self.register_buffer("memory", self.uniform(anchors, config.memory).targets)
         self.register_buffer("past", torch.zeros(config.history, graph.n_nodes, self.context.width))

@@ -57,12 +57,14 @@ class Trainer:
         """Trains until validation stops improving, and leaves the model at its best epoch."""
         state = self.state
         restore(state, checkpoint)
-        saved_at = time.monotonic()
+        due = time.monotonic() + SECONDS_BETWEEN_CHECKPOINTS
         while not self._finished():
             self.run_epoch()
-            if time.monotonic() - saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
+            if (started := time.monotonic()) >= due:
                 save(state, checkpoint)
-                saved_at = time.monotonic()
+                # A large model is saved less often, so that saving stays a small part of the run.
+                pause = SECONDS_BETWEEN_CHECKPOINTS * max(1, 2 * (time.monotonic() - started))
+                due = time.monotonic() + pause
             on_epoch(state)
         self.model.load_state_dict(state.best_weights)
 

@@ -1,0 +1,50 @@
+"""What keeps long jobs affordable: pruned trials, sampled validation and early refusals."""
+
+import pytest
+import torch
+
+from negbench.runs.record import Epoch
+from negbench.tasks.recommend import Recommend
+from negbench.testing import Trial, small_split
+
+
+def stops_after(curve, to_beat):
+    trial = Trial("uniform", {}, small_split(), torch.device("cpu"))
+    trainer = trial.trainer(epochs=len(curve), patience=10, to_beat=to_beat)
+    progress = trainer.state.progress
+    for epoch, score in enumerate(curve, 1):
+        progress.history.append(Epoch(epoch=epoch, loss=0, seconds=0, valid={"recall@20": score}))
+        progress.best_score, progress.best_epoch = score, epoch
+        if trainer._finished():
+            return epoch
+    return None
+
+
+def test_a_trial_gives_up_when_it_creeps_but_not_when_it_is_merely_behind():
+    creeping = [0.1 + epoch / 10_000 for epoch in range(100)]
+    assert stops_after(creeping, None) == stops_after(creeping, 0.1) == 100
+    assert stops_after(creeping, 0.2) == 10
+    assert stops_after([epoch / 150 for epoch in range(100)], 0.2) == 100
+
+
+def test_the_epoch_is_picked_on_a_fixed_sample_and_the_record_scores_everyone(train):
+    sampled, whole = (train(f"--json --set monitor_users={n}").one for n in (7, 1000))
+    assert (
+        whole["history"][whole["best_epoch"] - 1]["valid"].items()
+        <= whole["metrics"]["valid"].items()
+    )
+    assert [e["valid"] for e in sampled["history"]] != [e["valid"] for e in whole["history"]]
+    at_best = whole["history"][sampled["best_epoch"] - 1]["valid"]
+    assert at_best.items() <= sampled["metrics"]["valid"].items()
+
+    task = Recommend(small_split(), torch.device("cpu"))
+    view = Trial("uniform", {}, small_split(), task.device).trainer().model.encode()
+    first, second = (next(task._lists(view, "valid", 5, 7))[0].tolist() for _ in range(2))
+    assert first == second != sorted(first) and len(set(first)) == 7
+
+
+@pytest.mark.parametrize("options", ["--model ease", "--model mf --set model.dim=4096"])
+def test_what_cannot_fit_is_refused(options, train, monkeypatch):
+    monkeypatch.setattr("negbench.ops.memory.capacity", lambda device: 100_000)
+    outcome = train(options)
+    assert outcome.code == 2 and "needs at least" in outcome.err
