@@ -103,7 +103,7 @@ class SharedNegatives(Negatives):
     def squared_norm(self, batch: Batch, model: View) -> Tensor:
         nodes = torch.cat([batch.anchors, batch.positives, self.targets])
         weights = torch.ones_like(nodes, dtype=torch.float)
-        weights[2 * len(batch) :] = len(batch) / len(self.targets)
+        weights[2 * len(batch) :].fill_(len(batch) / len(self.targets))
         return model.squared_norm(nodes, weights)
 
 
