@@ -13,7 +13,7 @@ from negbench.data.readers import geom_gcn
 pytestmark = pytest.mark.real_data
 FOLDERS = {"movielens": "ml-1m-srns", "lastfm": "last-fm"}
 PARTIAL = ("pinterest", "lastfm", "pubmed")
-ABSENT = ("simulated", "ogbl-collab")
+ABSENT = ("simulated", "ogbl-collab", "wiki-cs")
 
 
 @pytest.fixture
