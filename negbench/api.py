@@ -161,6 +161,7 @@ def reproduce(
     *,
     preset: Literal["tuned", "paper"] = "tuned",
     dataset: Names = (),
+    model: Names = (),
     seeds: int | None = None,
     add_sampler: Names = (),
     device: Device = "auto",
@@ -171,7 +172,9 @@ def reproduce(
     """The rows of a study's measured.csv."""
     file = find_study(str(study))
     whole = read_study(file)
-    chosen = steps.narrowed(whole, _listed(dataset), _listed(add_sampler), seeds)
+    chosen = steps.narrowed(
+        whole, _listed(dataset), _listed(add_sampler), seeds, None, _listed(model)
+    )
     execution = Execution(RunStore(Path(runs)), device, threads, jobs)
     options = steps.study_options(file, preset, execution)
     if chosen.kind == "statistics":

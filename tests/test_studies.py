@@ -291,3 +291,29 @@ def test_a_users_file_takes_the_task_of_the_study(cli):
     np.savetxt("edges.txt", small_split("link").arrays["train"], "%d")
     write_study(datasets=["cora"], models=["gcn"], set={"epochs": 1}, seeds=1)
     assert all(row["mean"] for row in cli("reproduce s.yaml --dataset edges.txt --json").lines)
+
+
+def test_a_dataset_or_the_command_may_take_only_some_models(cli):
+    other = {"name": "simulated", "label": "other", "set": {"seed": 1}, "models": ["lightgcn"]}
+    write_study(datasets=["simulated", other], models=["mf", "lightgcn"], samplers=["uniform"])
+
+    def cells(options):
+        rows = cli(f"reproduce s.yaml --quick --json {options}").lines
+        return [(row["dataset"], row["model"]) for row in rows if row["sampler"]]
+
+    assert cells("") == [("simulated", "mf"), ("simulated", "lightgcn"), ("other", "lightgcn")]
+    assert cells("--model mf") == [("simulated", "mf")]
+    assert cli("reproduce s.yaml --model gcn").refused("gcn")
+
+
+def test_a_model_tuned_once_serves_every_sampler(cli):
+    write_study(samplers=["uniform", "dns"], model_tuned_for="uniform")
+    uniform, dns = cli("tune --study s.yaml --trials 4 --json").lines
+    shared = uniform["set"]["lr"], uniform["set"]["l2"]
+    tried = {"uniform": set(), "dns": set()}
+    for trial in trials():
+        training = trial["config"]["training"]
+        tried[trial["sampler"]].add((training["lr"], training["l2"]))
+    assert len(tried["uniform"]) == dns["trials"] == 4 and tried["dns"] == {shared}
+    write_study(model_tuned_for="rns")
+    assert cli("tune --study s.yaml").refused("model_tuned_for")

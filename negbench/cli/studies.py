@@ -34,6 +34,7 @@ def reproduce(
     quick: Annotated[bool, Option("--quick", help="One epoch and one seed: no result.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the plan and stop.")] = False,
     dataset: Annotated[str | None, Option(help="Only these; others take their place.")] = None,
+    model: Annotated[str | None, Option(help="Only these of the study's models.")] = None,
     seeds: o.Seeds = None,
     add_sampler: Annotated[list[str] | None, Option(help="Add a row. May be repeated.")] = None,
     out: Annotated[Path | None, Option(help="The folder to write. Default: results/NAME.")] = None,
@@ -52,13 +53,15 @@ def reproduce(
     from negbench.studies import reproduce as steps
     from negbench.studies.plan import plan
 
-    added = [name for given in add_sampler or [] for name in o.names(given)]
-    chosen = steps.narrowed(whole, o.names(dataset), added, seeds or int(quick), int(quick))
+    added = [name for listed in add_sampler or [] for name in o.names(listed)]
+    repeats = seeds or int(quick), int(quick)
+    chosen = steps.narrowed(whole, o.names(dataset), added, *repeats, o.names(model))
     execution = where.execution()
     options = steps.study_options(file, preset, execution, quick, fetch=not dry_run)
     words = ["negbench", "reproduce", study, "--preset", preset, *["--quick"] * quick]
-    for flag, values in (("--dataset", [dataset]), ("--seeds", [seeds]), ("--add-sampler", added)):
-        words += [word for value in values if value for word in (flag, str(value))]
+    given = [("--dataset", dataset), ("--model", model), ("--seeds", seeds)]
+    for flag, value in [*given, *(("--add-sampler", name) for name in added)]:
+        words += [flag, str(value)] if value else []
     command, failed = shlex.join(words), False
 
     if chosen.kind == "statistics":

@@ -97,19 +97,18 @@ def tune(
     from negbench.studies.winners import StoredSettings
 
     if study:
-        if grid.models or grid.samplers or grid.losses or grid.seed or any(grid.data().values()):
-            raise InputError(
-                "A study has its own data options, models, samplers, losses and seeds."
-            )
+        if grid.samplers or grid.losses or grid.seed or any(grid.data().values()):
+            raise InputError("A study has its own data options, samplers, losses and seeds.")
         file = find_study(study)
-        chosen = narrowed(read_study(file), o.names(grid.dataset), (), grid.seeds or 1, grid.splits)
+        only = o.names(grid.dataset), (), grid.seeds or 1, grid.splits, o.names(grid.models)
+        chosen = narrowed(read_study(file), *only)
         out = out or (None if file in built_in_studies().values() else winners_file(file))
     else:
         chosen = grid.study()
     out = out or Path("tuned.yaml")
     StoredSettings.to_extend(out)  # a file of another kind is refused now, and not after hours
     cells, execution = grid.planned(chosen, missing_data_is_fatal=not study)
-    searches = tuning.tune(cells, trials, execution)
+    searches = tuning.tune(cells, trials, execution, chosen.model_tuned_for)
     winners = [search.winner(by_cell=bool(study)) for search in searches]
     found = [winner for winner in winners if winner]
     with locked(home() / "locks" / digest(str(out.resolve())), str(out)):

@@ -19,7 +19,7 @@ from negbench.runs.overrides import Overrides, normalised, scoped
 from negbench.runs.record import SplitInfo
 from negbench.runs.registry import LOSSES, MODELS, SAMPLERS, TASKS
 from negbench.studies.configs import Ground, loss_name, resolve
-from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study
+from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study, labelled
 from negbench.studies.winners import StoredSettings
 from negbench.training.job import Job
 
@@ -157,7 +157,8 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
     seeds = dataset.seeds or study.seeds
     common = options.stored.common, normalised(study.set), _own(dataset, dataset.set)
 
-    for model in study.models or [Entry(name=task.default_model)]:
+    models = study.models or [Entry(name=task.default_model)]
+    for model in models if dataset.models is None else labelled(models, dataset.models):
         trained = issubclass(MODELS.load(model.name), Model)
         rows = study.samplers if trained else []
         for entry in rows or [SamplerEntry(name="")]:

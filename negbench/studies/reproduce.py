@@ -17,7 +17,7 @@ from negbench.runs.record import Record
 from negbench.runs.registry import TASKS
 from negbench.studies.execution import Execution
 from negbench.studies.plan import Cell, Options
-from negbench.studies.study import DatasetEntry, SamplerEntry, Study, built_in_studies
+from negbench.studies.study import DatasetEntry, SamplerEntry, Study, built_in_studies, labelled
 from negbench.studies.winners import StoredSettings
 from negbench.tasks.link_negatives import KINDS
 from negbench.training.rescore import rescore
@@ -59,8 +59,9 @@ def narrowed(
     samplers: Sequence[str] = (),
     seeds: int | None = None,
     splits: int | None = None,
+    models: Sequence[str] = (),
 ) -> Study:
-    """With only `datasets`, which need not be its own, and with `samplers` added."""
+    """With only `datasets`, which need not be its own, only `models`, and `samplers` added."""
     entries = [
         entry
         for name in datasets
@@ -70,9 +71,15 @@ def narrowed(
         or [_newcomer(study, name)]
     ]
     repeats = {key: count for key, count in (("seeds", seeds), ("splits", splits)) if count}
+    wanted = [entry.label or entry.name for entry in labelled(study.models, models)]
+
+    def narrow(entry: DatasetEntry) -> DatasetEntry:
+        own = [m for m in wanted if entry.models is None or m in entry.models]
+        return entry.model_copy(update=repeats | ({"models": own} if models else {}))
+
     return study.model_copy(
         update={
-            "datasets": [entry.model_copy(update=repeats) for entry in entries or study.datasets],
+            "datasets": list(map(narrow, entries or study.datasets)),
             "samplers": [*study.samplers, *(SamplerEntry(name=name) for name in samplers)],
         }
     )
@@ -103,7 +110,8 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
                 raise unknown("row in a claim", label, labels)
         if claim.dataset and claim.dataset not in datasets:
             raise unknown("dataset in a claim", claim.dataset, datasets)
-        if claim.model and claim.model not in (models := {cell.model for cell in cells}):
+        models = {cell.model for cell in cells} | {m.label or m.name for m in study.models}
+        if claim.model and claim.model not in models:
             raise unknown("model in a claim", claim.model, models)
     for cell in cells:
         for job, (_, ground) in zip(cell.jobs()[:1], cell.splits, strict=False):
@@ -207,7 +215,7 @@ def _add_published(sections: Sequence[Section], published: Sequence[dict[str, st
             ]
             if not found:
                 found = [
-                    Row(entry["model"], entry["row"], [], missing="this study does not run it")
+                    Row(entry["model"], entry["row"], [], missing="this command did not run it")
                 ]
                 section.rows += found
             std = float(entry["std"]) / scale if entry["std"] else None

@@ -1,6 +1,6 @@
 """A study: a grid of datasets, models and samplers, and its claims. No torch here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -39,6 +39,7 @@ class DatasetEntry(Entry, extra="allow"):
     splits: Repeats | None = None
     seeds: Repeats | None = None
     metric: str | None = None
+    models: list[str] | None = None  # the labels of those of the study's models that run on it
 
 
 class SamplerEntry(Entry):
@@ -67,6 +68,7 @@ class Study(Settings, coerce_numbers_to_str=True):
     set: dict[str, Any] = {}
     metric: str | None = None  # of the table: a metric, "seconds" or "epoch-seconds"
     negatives: list[str] = []  # score each link run against all of these kinds
+    model_tuned_for: str | None = None  # a row; the others take its model's settings
     claims: list[Claim] = []
     figures: list[Figure] = list(USUAL_FIGURES)
     kind: Literal["runs", "statistics"] = "runs"  # statistics: only the datasets' counts
@@ -108,6 +110,14 @@ class Study(Settings, coerce_numbers_to_str=True):
         return self.model_copy(
             update={"datasets": datasets, "samplers": list(map(moved, self.samplers))}
         )
+
+
+def labelled(models: Sequence[Entry], labels: Sequence[str]) -> list[Entry]:
+    by_label = {(entry.label or entry.name).lower(): entry for entry in models}
+    for label in labels:
+        if label.lower() not in by_label:
+            raise unknown("model of this study", label, by_label)
+    return [by_label[label.lower()] for label in labels]
 
 
 def built_in_studies() -> dict[str, Path]:

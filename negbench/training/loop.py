@@ -147,7 +147,7 @@ class Trainer:
         if not math.isfinite(loss):
             raise DivergedError("the loss is not finite")
         if not used:
-            raise InputError("There is no negative to draw: every candidate is a training pair.")
+            raise InputError("There is no negative to draw: every candidate counts as a positive.")
         progress.negatives += int(negatives)
         progress.positives_used += int(used)
         progress.probed = [

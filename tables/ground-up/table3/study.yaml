@@ -1,0 +1,28 @@
+title: "Ground-Up, Table 3: samplers for contrastive learning, by the probe's accuracy"
+notes:
+  - >-
+    Our Method is debiased in negbench's normalised form, which is not the paper's formula. The
+    formula as printed has a row of its own.
+  - >-
+    Every sampler draws 8 negatives from both views. The probe trains on 10% of the nodes and is
+    chosen on another 10%; Wiki-CS has its own splits.
+  - The paper reports that PNS did not converge on amazon-photo.
+datasets:
+  - {name: cora, task: node, splits: 5, models: [grace]}
+  - {name: citeseer, task: node, splits: 5, models: [grace]}
+  - {name: wiki-cs, task: node, splits: 5, models: [gca]}
+  - {name: amazon-photo, task: node, splits: 5, models: [gca]}
+models: [grace, gca]
+samplers:
+  - {label: Full (control), name: full}
+  - {label: RNS, name: uniform, set: {refresh: 1}}
+  - {label: PNS, name: popularity}
+  - {label: DNS, name: dns}
+  - {label: AHNS, name: ahns}
+  - {label: Our Method, name: debiased}
+  - {label: Our Method as printed, name: debiased, set: {form: printed}}
+metric: accuracy
+claims:
+  - {text: The method beats the other samplers, better: Our Method, than: &sampled [RNS, PNS, DNS, AHNS]}
+  - {text: As printed it beats them, better: Our Method as printed, than: *sampled}
+  - {text: The method beats the full loss, better: Our Method, than: Full (control), dataset: cora}

@@ -1,0 +1,27 @@
+title: The samplers under one loss and one number of negatives
+notes:
+  - >-
+    Every row has the softmax loss and one negative, which is then BPR. debiased reweights that loss,
+    and is the same as uniform without its weights. Each paper's method also runs on the other's task.
+datasets:
+  - {name: movielens, seeds: 3, models: [mf, lightgcn]}
+  - {name: cora, splits: 5, models: [gcn]}
+models: [mf, lightgcn, gcn]
+samplers:
+  - {name: uniform, loss: softmax, set: {refresh: 1}}
+  - {name: uniform-pairs, loss: softmax}
+  - {name: popularity, loss: softmax}
+  - {name: random-walk, loss: softmax}
+  - {name: dns, loss: softmax}
+  - {name: ahns, loss: softmax}
+  - {name: srns, loss: softmax}
+  - {name: mcns, loss: softmax}
+  - {name: mixgcf, loss: softmax}
+  - {name: irgan, loss: softmax}
+  - {name: nmrn, loss: softmax}
+  - {name: rans, loss: softmax}
+  - {name: debiased, set: {k: 1}}
+claims:
+  - {text: Hard negatives beat uniform ones, better: dns, than: uniform}
+  - {text: Debiasing beats uniform negatives, better: debiased, than: uniform}
+  - {text: RANS beats uniform negatives, better: rans, than: uniform}
