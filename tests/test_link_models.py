@@ -158,9 +158,11 @@ def test_a_pairing_trains_every_weight_or_says_what_it_needs(name, sampler, devi
         assert "needs" in obstacle
         return
     trainer = build_trainer(Link(SPLIT, device), config, seed=0)
-    trainer.step(next(trainer.sampler.batches(0, 16)))
-    assert trainer.totals.isfinite().all()
-    assert [name for name, p in trainer.model.named_parameters() if p.grad is None] == []
+    trainer.sampler.objective(
+        next(trainer.sampler.batches(0, 16)), trainer.model.encode()
+    ).backward()
+    for key, parameter in trainer.model.named_parameters():
+        assert parameter.grad is not None and parameter.grad.isfinite().all(), key
 
 
 @pytest.mark.parametrize(("name", "settings"), VARIANTS)

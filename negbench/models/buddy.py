@@ -5,13 +5,13 @@ from functools import partial
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding
 
 from negbench.models.base import Width
 from negbench.models.counting import CountingModel
 from negbench.models.gnn import glorot
 from negbench.models.projection import Projection
 from negbench.ops.features import Features
+from negbench.ops.gather import gather
 from negbench.ops.graph import Graph
 from negbench.ops.propagate import propagate
 
@@ -36,7 +36,7 @@ class Buddy(CountingModel):
 
     def embed(self) -> Callable[[Tensor], Tensor]:
         if self.graph.features is None:
-            return partial(embedding, weight=propagate(self.adjacency, self.weight))
+            return partial(gather, propagate(self.adjacency, self.weight))
         return Projection(self.smoothed, self.weight, self.bias, self._smoothed_times).rows
 
     def _smoothed_times(self, weight: Tensor) -> Tensor:

@@ -19,7 +19,7 @@ from negbench.models.base import Model, Width
 from negbench.models.gnn import Rate
 from negbench.models.pairwise import NoCosine, PairwiseView
 from negbench.ops.balls import Balls
-from negbench.ops.dropout import dropout
+from negbench.ops.dropout import relu_dropout
 from negbench.ops.graph import Graph
 from negbench.ops.propagate import SparseMatrix, normalised
 
@@ -114,7 +114,7 @@ class _Branch(nn.Module):
             norm.bias,
             training=learning and len(inputs) > 1,
         )
-        return dropout(normal.relu_(), self.rate * learning)
+        return relu_dropout(normal, self.rate * learning)
 
 
 class _CountingView(PairwiseView):
@@ -129,8 +129,8 @@ class _CountingView(PairwiseView):
         graph = self.model.graph
         return self.rows(torch.arange(graph.n_nodes, device=graph.device))
 
-    def squared_norms(self, nodes: Tensor) -> Tensor:
-        return self.rows(nodes.flatten()).square().sum(1).view(nodes.shape)
+    def squared_norm(self, nodes: Tensor, weights: Tensor) -> Tensor:
+        return (self.rows(nodes.flatten()).square().sum(1).view(nodes.shape) * weights).sum()
 
     def logits(self, left: Tensor, right: Tensor) -> Tensor:
         counts = self.model.structure_features(left, right)

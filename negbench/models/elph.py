@@ -5,12 +5,12 @@ from functools import partial
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding
 
 from negbench.models.counting import CountingModel
 from negbench.models.gnn import glorot, times
 from negbench.ops.dropout import dropout
 from negbench.ops.features import Features
+from negbench.ops.gather import gather
 from negbench.ops.graph import Graph
 from negbench.ops.propagate import propagate
 
@@ -32,4 +32,4 @@ class Elph(CountingModel):
         for weight, bias in zip(self.weights, self.biases, strict=True):
             hidden = dropout(propagate(self.adjacency, times(hidden, weight)) + bias, rate)
         assert isinstance(hidden, Tensor)
-        return partial(embedding, weight=hidden)
+        return partial(gather, hidden)

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding
+
+from negbench.ops.gather import gather
 
 
 class Projection:
@@ -26,4 +27,4 @@ class Projection:
     def rows(self, nodes: Tensor) -> Tensor:
         if 4 * len(nodes) < len(self.matrix) and "table" not in vars(self):
             return torch.addmm(self.bias, self.matrix[nodes], self.weight)
-        return embedding(nodes, self.table)
+        return gather(self.table, nodes)

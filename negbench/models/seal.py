@@ -8,7 +8,6 @@ from typing import Annotated, Literal, Self
 import torch
 from pydantic import Field, PositiveInt, model_validator
 from torch import Tensor, nn
-from torch.nn.functional import embedding
 
 from negbench.errors import InputError
 from negbench.models.base import Model, Width
@@ -17,6 +16,7 @@ from negbench.models.pairwise import NoCosine, PairwiseView
 from negbench.models.projection import Projection
 from negbench.models.subgraph_networks import FEWEST_POOLED, Dgcnn, EndsGcn
 from negbench.ops.features import Features
+from negbench.ops.gather import gather
 from negbench.ops.graph import Graph
 from negbench.ops.subgraphs import Enclosing
 
@@ -111,7 +111,7 @@ class _SubgraphView(PairwiseView):
     def embeddings(self) -> Tensor:  # type: ignore[override]
         raise InputError("seal has no node embeddings.")
 
-    def squared_norms(self, nodes: Tensor) -> Tensor:
+    def squared_norm(self, nodes: Tensor, weights: Tensor) -> Tensor:
         raise InputError("l2 penalises node embeddings, and seal has none. Use weight_decay.")
 
     def logits(self, left: Tensor, right: Tensor) -> Tensor:
@@ -136,7 +136,7 @@ class _SubgraphView(PairwiseView):
 
     def _logits(self, pairs: Tensor, measures: Tensor) -> Tensor:
         subgraphs = self.model.enclosing.extract(pairs, measures)
-        projected = embedding(subgraphs.labels.clamp(max=N_LABELS - 1), self.by_label)
+        projected = gather(self.by_label, subgraphs.labels.clamp(max=N_LABELS - 1))
         if self.by_node is not None:
             projected = projected + self.by_node.rows(subgraphs.nodes)
         logits: Tensor = self.model.network(subgraphs, projected)

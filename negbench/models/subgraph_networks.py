@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import max_pool1d
 
 from negbench.models.gnn import glorot
-from negbench.ops.dropout import dropout
+from negbench.ops.dropout import relu_dropout
 from negbench.ops.narrowing import narrowing
 from negbench.ops.propagate import normalised, propagate
 from negbench.ops.subgraphs import Subgraphs
@@ -32,7 +32,7 @@ class SubgraphNetwork(nn.Module):
         return self.dropout * (self.training and torch.is_grad_enabled())
 
     def logits(self, pooled: Tensor) -> Tensor:
-        logits: Tensor = self.output(dropout(self.hidden(pooled).relu(), self.rate))
+        logits: Tensor = self.output(relu_dropout(self.hidden(pooled), self.rate))
         return logits[:, 0]
 
 
@@ -48,7 +48,7 @@ class EndsGcn(SubgraphNetwork):
         steps, places = narrowing(normalised(subgraphs.adjacency), ends, len(self.weights))
         hidden = propagate(steps[0][0], projected, steps[0][1]) + self.biases[0]
         for layer, (matrix, transpose) in enumerate(steps[1:], 1):
-            gathered = propagate(matrix, dropout(hidden.relu_(), self.rate), transpose)
+            gathered = propagate(matrix, relu_dropout(hidden, self.rate), transpose)
             hidden = torch.addmm(self.biases[layer], gathered, self.weights[layer])
         left, right = hidden.index_select(0, places).chunk(2)
         return self.logits(left * right)

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.ops.compiled import Array, array, check_index, kernel
+from negbench.ops.compiled import Array, array, check_index, kernel, random_bits
 from negbench.ops.graph import Graph, Rows
 
 _OUTSIDE, _PASSED_OVER = -1, -2  # a node's place, where it has none in the subgraph
@@ -62,14 +62,6 @@ def double_radius(x: int, y: int) -> int:
     return 1 + min(x, y) + half * (half + odd - 1)
 
 
-@kernel("u8(u8)")
-def _scrambled(bits: np.uint64) -> np.uint64:
-    """The finaliser of SplitMix64."""
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
-
-
 @kernel("i8[::1](i8[::1], i8[::1], i8, i8, i8, i8, i8[::1], i8[::1])")
 def _gather(
     starts: Array, columns: Array, hops: int, per_hop: int, u: int, v: int, place: Array, met: Array
@@ -91,8 +83,8 @@ def _gather(
         first, fringe = last, met[last:size]
         if len(fringe) > per_hop:
             # A hash stands in for a random draw, so that a pair always has the same subgraph.
-            salt = _scrambled(np.uint64(min(u, v) * len(place) + max(u, v)))
-            lots = np.array([_scrambled(salt + np.uint64(node)) for node in fringe])
+            salt = min(u, v) * len(place) + max(u, v)
+            lots = np.array([random_bits(salt, node) for node in fringe])
             place[fringe[np.argsort(lots)[per_hop:]]] = _PASSED_OVER
     nodes: Array = met[:size][place[met[:size]] != _PASSED_OVER]
     place[met[:size]] = _OUTSIDE

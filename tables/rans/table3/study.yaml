@@ -2,7 +2,8 @@ title: "RANS, Table 3: a GCN beside structural link predictors"
 notes:
   - >-
     The paper's rows without RANS are those of the BUDDY paper, apart from SEAL's, so this study uses
-    that protocol: the largest component, and validation edges as input at test time.
+    that protocol: the largest component, validation edges as input at test time, and the epoch
+    with the best validation Hits@100.
   - >-
     UNS is uniform pairs, drawn anew at every step for neo-gnn, as in its authors' code, and drawn
     once for the others. The paper trains only the GCN with RANS.
@@ -18,6 +19,7 @@ samplers:
   - {label: UNS, name: uniform-pairs}
   - {label: RANS, name: rans}
 set:
+  monitor: hits@100
   data: {largest_component: true, valid_edges_at_test: true}
 metric: hits@100
 claims:
