@@ -37,7 +37,8 @@ if __name__ == "__main__":
                 record, seconds, peak = run("train", *data, *options, "--device=cpu")
                 parts = record["seconds"]
                 print(
-                    f"  {model}: {parts['train'] / EPOCHS:.2f} s an epoch, evaluation "
+                    f"  {model}, batches of {record['config']['training']['batch_size']}: "
+                    f"{parts['train'] / EPOCHS:.2f} s an epoch, evaluation "
                     f"{parts['evaluate']:.1f} s, in all {seconds:.1f} s, {peak:.2f} GB",
                     flush=True,
                 )

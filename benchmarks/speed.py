@@ -67,13 +67,16 @@ def samplers(options):
     for model in options.models:
         uniform = {k: Negbench(task, model, "uniform", SIZE | {"uniform.k": k}) for k in (1, 8)}
         for name in options.samplers:
-            side = Negbench(task, model, name, SIZE)
+            # At eta 0, rans replaces its pool after every epoch, which is its worst case.
+            side = Negbench(task, model, name, SIZE | {"rans.eta": 0})
+            setup = side.trainer.state.progress.train_seconds
             k = 8 if name == "debiased" else 1
             # srns looks at its history from the third epoch, and all of it from the sixth.
             for _ in range(5 * (name == "srns")):
                 side.epoch()
             _, seconds, ratio = in_turns(uniform[k], side, options.epochs)
-            print(f"{model}, {name}: {seconds:.2f} s, {ratio:.2f}x uniform with k={k}", flush=True)
+            print(f"{model}, {name}: {seconds:.2f} s, {ratio:.2f}x uniform with k={k}, ", end="")
+            print(f"after {setup:.1f} s of set-up", flush=True)
 
 
 if __name__ == "__main__":

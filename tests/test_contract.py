@@ -10,6 +10,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 import negbench.samplers
 from negbench import testing
+from negbench.errors import InputError
 from negbench.ops.draw import NonNeighbours
 from negbench.runs.registry import SAMPLERS, TASKS
 from negbench.samplers.base import Sampler
@@ -121,3 +122,9 @@ def test_the_branches_that_a_gpu_takes_never_read_a_value_back(name, task, monke
         assert not waits.found
         batch.anchors[batch.anchors > 0].sum().item()
     assert len(waits.found) == 2
+
+
+def test_layers_that_were_not_asked_for_are_refused_and_not_guessed(trial, monkeypatch):
+    monkeypatch.setattr(Uniform, "sample", lambda self, batch, model: model.layers)
+    with pytest.raises(InputError, match="needs"):
+        trial.trainer().run_epoch()

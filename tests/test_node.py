@@ -188,3 +188,14 @@ def test_citeseer_from_the_command_line(cli, real_data):
     assert 0.5 < run["floor"]["metrics"]["test"]["accuracy"] < 0.7
     assert cli(f"evaluate {run['id']} --json").one["metrics"] == run["metrics"]
     assert cli(f"evaluate {run['id']} --metric mrr").refused("accuracy")
+
+
+@pytest.mark.parametrize("name", ["in-batch", "sensei", "uniform"])
+def test_the_models_temperature_and_l2_reach_every_sampler(name):
+    def last_loss(**settings):
+        trainer = trainer_of(name, **{"model.unit_length": name == "sensei"}, **settings)
+        for _ in range(2):
+            trainer.run_epoch()
+        return trainer.state.progress.history[-1].loss
+
+    assert len({last_loss(), last_loss(**{"model.temperature": 0.9}), last_loss(l2=0.1)}) == 3

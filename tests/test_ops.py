@@ -266,14 +266,19 @@ def test_adam_with_gradients_added_in_place_follows_pytorchs(decay, device):
     reference = torch.optim.Adam(theirs, 0.05, weight_decay=decay)
     for step in range(30):
         anchors, targets = torch.randint(30, (4,)), torch.randint(30, (4, 2))
+        losses = []
         for (table, bias, rare), score, rows in (
             (ours, score_pairs, gather),
             (theirs, score_pairs_plain, lambda table, nodes: table[nodes]),
         ):
             a, t = anchors.to(table.device), targets.to(table.device)
             loss = (score(table, table, a, t) / 9 + bias).sin().sum() + rows(table, a).cos().sum()
-            (loss + table[0].sum() + (rare.square().sum() if step % 7 == 0 else 0)).backward()
-        optimiser.step_and_clear()
+            losses.append(loss + table[0].sum() + (rare.square().sum() if step % 7 == 0 else 0))
+        # As a sampler with an optimiser of its own may; it must not reach the model.
+        assert torch.autograd.grad(losses[0], ours[0], retain_graph=True)[0].any()
+        losses[0].backward(retain_graph=True)
+        optimiser.descend(losses[:1], [torch.ones((), device=device)])
+        losses[1].backward()
         reference.step()
         reference.zero_grad()
     for found, wanted in zip(ours, theirs, strict=True):
@@ -302,8 +307,8 @@ def test_no_kernel_depends_on_the_number_of_threads():
         torch.manual_seed(0)
         table = torch.randn(300, 8001).requires_grad_()
         optimiser = Adam([table], 0.1)
-        dropout(propagate(normalised(graph.adjacency), table), 0.5).backward(table.detach())
-        optimiser.step_and_clear()
+        dropped = dropout(propagate(normalised(graph.adjacency), table), 0.5)
+        optimiser.descend([dropped], [table.detach()])
         assert torch.get_num_threads() == threads
         results.append(table)
     assert torch.equal(*results)

@@ -78,8 +78,8 @@ class Grace(Model):
         else:
             everything = torch.ones_like(self.is_loop), torch.ones_like(self.first[:, 0])
             first = second = self._encoded(*everything)
-        projections = normalize(self.head(torch.cat([first, second])))
-        return ContrastiveView(projections / config.temperature**0.5, first)
+        both = torch.cat([first, second])
+        return ContrastiveView(normalize(self.head(both)) / config.temperature**0.5, both)
 
     def _corruption(self, edge_rate: float, feature_rate: float) -> tuple[Tensor, Tensor]:
         """Masks of the entries of `looped` and of the feature columns that a view keeps."""
@@ -103,9 +103,9 @@ class Grace(Model):
 
 
 class ContrastiveView(View):
-    def __init__(self, projections: Tensor, representations: Tensor) -> None:
-        super().__init__(projections)
-        self.representations = representations
+    def __init__(self, projections: Tensor, encoded: Tensor) -> None:
+        super().__init__(projections, layers=[encoded])  # which is what `l2` penalises
+        self.representations = encoded[: len(encoded) // 2]
 
     def by_cosine(self) -> View:
-        return ContrastiveView(normalize(self.embeddings), self.representations)
+        return self  # its scores already are, at the model's temperature

@@ -26,10 +26,10 @@ class LightGcn(MatrixFactorisation):
         self.adjacency = normalised(graph.adjacency)
 
     def forward(self) -> View:
-        layers: list[Tensor] = [self.rows]
         if self.needed is not None and "layers" not in self.needed:
             mean = mean_of_powers(self.adjacency, self.rows, self.config.layers)
-            return View(mean, self.graph.first_target, layers)
+            return View(mean, self.graph.first_target, [self.rows, *[None] * self.config.layers])
+        layers: list[Tensor] = [self.rows]
         for _ in range(self.config.layers):
             layers.append(propagate(self.adjacency, layers[-1]))
         return View(sum(layers[1:], layers[0]) / len(layers), self.graph.first_target, layers)

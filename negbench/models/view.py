@@ -6,6 +6,7 @@ from typing import Protocol
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from negbench.errors import InputError
 from negbench.ops.gather import gather
 from negbench.ops.pairs import score_pairs
 from negbench.ops.penalty import squared_norm
@@ -35,12 +36,20 @@ class View:
     """
 
     def __init__(
-        self, embeddings: Tensor, first_target: int = 0, layers: Sequence[Tensor] = ()
+        self, embeddings: Tensor, first_target: int = 0, layers: Sequence[Tensor | None] = ()
     ) -> None:
+        """Layers after the first are None if the model knew that they would not be needed."""
         self.embeddings = embeddings
         self.first_target = first_target
-        # Their mean is `embeddings`, unless the model was told that only the first is needed.
-        self.layers = layers or [embeddings]
+        self._layers = layers or [embeddings]
+
+    @property
+    def layers(self) -> list[Tensor]:
+        """Their mean is `embeddings`."""
+        kept = [layer for layer in self._layers if layer is not None]
+        if len(kept) < len(self._layers):
+            raise InputError('A sampler that reads model.layers must set needs = ("layers",).')
+        return kept
 
     def score(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against their own targets (batch, k)."""
@@ -67,14 +76,15 @@ class View:
 
     def squared_norm(self, nodes: Tensor, weights: Tensor) -> Tensor:
         """The weighted sum over these nodes' rows of the first layer, for the L2 penalty."""
-        return squared_norm(self.layers[0], nodes, weights)
+        assert self._layers[0] is not None
+        return squared_norm(self._layers[0], nodes, weights)
 
     def heads(self) -> Sequence["View"]:
         """The ways of scoring whose losses are added up. Evaluation uses `score` alone."""
         return [self]
 
     def by_cosine(self) -> "View":
-        return _CosineView(normalize(self.embeddings), self.first_target, self.layers)
+        return _CosineView(normalize(self.embeddings), self.first_target, self._layers)
 
 
 class _CosineView(View):

@@ -1,6 +1,6 @@
 """Adam (Kingma and Ba 2015), which also clears the gradients in its one pass over the memory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import torch
@@ -29,21 +29,20 @@ class Adam(torch.optim.Adam):
         self.compiled = all(
             p.is_cpu and p.dtype == torch.float32 and p.is_contiguous() for p in everything
         )
-        self.lent = set(lent) if self.compiled else set()
-        for table in self.lent:
-            lend_gradient(table)
+        self.lent = {table: lend_gradient(table) for table in lent if self.compiled}
 
-    def step_and_clear(self) -> None:
-        if not self.compiled:
-            self.step()
-            self.zero_grad()
-            return
+    def descend(self, terms: Sequence[Tensor], weights: Sequence[Tensor]) -> None:
+        """One step down the weighted sum of `terms`. Gradients from before it do not count."""
         (group,) = self.param_groups
         for parameter in group["params"]:
-            if parameter.grad is not None:
+            parameter.grad = self.lent.get(parameter)
+        torch.autograd.backward(terms, weights)
+        if not self.compiled:
+            self.step()
+        for parameter in group["params"]:
+            if self.compiled and parameter.grad is not None:
                 self._update(parameter, parameter.grad, group["lr"], group["weight_decay"])
-                if parameter not in self.lent:
-                    parameter.grad = None
+            parameter.grad = None
 
     def _update(self, parameter: Tensor, gradient: Tensor, lr: float, decay: float) -> None:
         state = self.state[parameter]

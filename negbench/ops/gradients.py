@@ -7,8 +7,10 @@ instead lends each parameter one table, which it clears as it steps.
 from torch import Tensor
 
 
-def lend_gradient(parameter: Tensor) -> None:
-    parameter.grad = parameter.lent = parameter.new_zeros(parameter.shape)  # type: ignore[attr-defined]
+def lend_gradient(parameter: Tensor) -> Tensor:
+    """Zeros that kernels add to in place, for as long as they are the parameter's `grad`."""
+    parameter.lent = zeros = parameter.new_zeros(parameter.shape)  # type: ignore[attr-defined]
+    return zeros
 
 
 def gradient_table(table: Tensor) -> tuple[Tensor, Tensor | None]:

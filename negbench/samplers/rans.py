@@ -69,7 +69,8 @@ class Rans(Sampler):
     def requirements(cls, config: Config) -> tuple[str, ...]:
         name = config.base or "uniform"
         needs: tuple[str, ...] = SAMPLERS.load(name).requirements(config.base_config(name))
-        return needs
+        # Between epochs the node task has no corruption, and all its positives score the same.
+        return "edges to predict", *needs
 
     def setup(self) -> None:
         assert self.context.loss is not None

@@ -55,7 +55,8 @@ def resolve(
 ) -> tuple[RunConfig, str | None]:
     """The config, and why it cannot run if it cannot.
 
-    Later layers win: the model's defaults, the sampler's, the data's, the preset, the user's.
+    Later layers win: the model's defaults, the sampler's, the task's, the data's, the preset and
+    the user's.
     """
     model_class = MODELS.load(model)
     obstacles = []
@@ -71,9 +72,9 @@ def resolve(
             "batch_size": model_class.default_batch_size(ground.n_edges),
             "monitor": ground.monitor,
         },
-        TASKS.load(ground.task).defaults,
         model_class.defaults,
         sampler_class.defaults,
+        TASKS.load(ground.task).defaults,
         manifest.defaults if manifest else {},
         model_class.paper if preset == "paper" else {},
         manifest.paper if manifest and preset == "paper" else {},

@@ -16,7 +16,7 @@ from negbench.progress import note
 from negbench.reporting.page import Table
 from negbench.runs.overrides import Overrides
 from negbench.runs.record import Record
-from negbench.runs.registry import MODELS, SAMPLERS
+from negbench.runs.registry import MODELS, SAMPLERS, TASKS
 from negbench.runs.store import RunStore
 from negbench.samplers.base import SearchSpace
 from negbench.studies.execution import Execution
@@ -121,7 +121,9 @@ def _model_space(cell: Cell) -> SearchSpace:
 
 def _sampler_space(cell: Cell) -> SearchSpace:
     own = SAMPLERS.load(cell.methods[1]).search
-    return {key if "." in key else f"sampler.{key}": values for key, values in own.items()}
+    space = {key if "." in key else f"sampler.{key}": values for key, values in own.items()}
+    untuned = TASKS.load(cell.splits[0][0].task).untuned
+    return {key: values for key, values in space.items() if key not in untuned}
 
 
 def tune(

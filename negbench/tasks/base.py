@@ -27,6 +27,7 @@ class Task(ABC, Generic[Judged]):
     default_sampler: ClassVar[str]
     default_loss: ClassVar[str]
     defaults: ClassVar[dict[str, Any]] = {}  # keys as for --set
+    untuned: ClassVar[tuple[str, ...]] = ()  # of samplers' search spaces: what has no use here
     floor: ClassVar[str]  # the reference model that every result is shown beside
     tracked_parts: ClassVar[tuple[str, ...]] = ("test",)  # what `track` adds to the history
 
@@ -58,7 +59,7 @@ class Task(ABC, Generic[Judged]):
     def offers(self) -> tuple[str, ...]:
         """What a sampler may need of the data."""
         parts = {"known propensities": self.graph.propensity, "features": self.graph.features}
-        return tuple(name for name, part in parts.items() if part is not None)
+        return "edges to predict", *(name for name, part in parts.items() if part is not None)
 
     def false_negatives(self) -> Callable[[Tensor, Tensor], Tensor]:
         """Tells which pairs are known to belong together. It is for diagnostics alone."""

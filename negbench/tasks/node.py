@@ -13,19 +13,34 @@ from negbench.ops.graph import Graph, TwoViews
 from negbench.tasks.base import Task, Tested, thirds
 from negbench.tasks.linear_probe import predictions
 
-_TAKE_K = ("uniform", "uniform-pairs", "popularity", "random-walk", "dns", "ahns")
+_TAKE_K = (
+    "uniform",
+    "uniform-pairs",
+    "popularity",
+    "random-walk",
+    "feature-similarity",
+    "irgan",
+    "dns",
+    "ahns",
+)
 
 
 class Node(Task[Represents]):
     default_model = "grace"
     default_sampler = "uniform"
     default_loss = "softmax"
-    defaults = {f"{sampler}.k": 8 for sampler in _TAKE_K}  # as in the Ground-Up paper
+    # 8 negatives, as in the Ground-Up paper. The model has the cosine and the temperature.
+    defaults = {f"{sampler}.k": 8 for sampler in _TAKE_K} | {"softmax.cosine": False}
+    untuned = ("softmax.temperature", "model.unit_length")
     floor = "raw-features"
 
     def _training_graph(self) -> Graph:
         edges, features = self.tensor("edges"), self.tensor("features")
         return TwoViews.of(Graph(edges, len(features), features=features))
+
+    @property
+    def offers(self) -> tuple[str, ...]:
+        return ("features",)
 
     def false_negatives(self) -> Callable[[Tensor, Tensor], Tensor]:
         labels = self.tensor("labels").repeat(2)

@@ -79,16 +79,17 @@ class Trainer:
         return self.settings.to_beat is not None and self._best_hope() < self.settings.to_beat
 
     def _best_hope(self) -> float:
-        """The score after five more stretches like the last, which was half the patience long.
+        """The score after five more stretches like the last `patience` epochs, and 5% on top.
 
-        Progress is judged, not standing, so a slow learner is not mistaken for a poor one.
+        Progress is judged, not standing, and generously: uniform negatives learn slowly and in
+        fits, so a stricter rule would cut them short and flatter the hard samplers.
         """
         progress, settings = self.state.progress, self.settings
-        if len(progress.history) < self.sampler.protected_epochs + settings.patience:
+        earlier = progress.history[: -settings.patience]
+        if len(earlier) < self.sampler.protected_epochs:
             return math.inf
-        earlier = progress.history[: -max(settings.patience // 2, 1)]
         before = max((e.valid[settings.monitor] for e in earlier if e.valid), default=-math.inf)
-        return progress.best_score + 5 * (progress.best_score - before)
+        return 1.05 * (progress.best_score + 5 * (progress.best_score - before))
 
     def run_epoch(self) -> None:
         progress, settings, sampler = self.state.progress, self.settings, self.sampler
@@ -173,8 +174,7 @@ class Trainer:
         if self.settings.l2:
             terms.append(negatives.squared_norm(batch, view))
             weights.append(losses.new_full((), self.settings.l2 / 2 / len(batch)))
-        torch.autograd.backward(terms, weights)
-        self.optimiser.step_and_clear()
+        self.optimiser.descend(terms, weights)
 
         self.losses.append(losses.detach())
         self.counts.append(counts)
