@@ -18,7 +18,7 @@ class LightGcn(MatrixFactorisation):
 
     config: Config
     search = {"lr": (0.003, 0.01, 0.03), "l2": (1e-5, 1e-4, 4e-4, 1e-3)}
-    defaults = {"lr": 0.01, "l2": 4e-4}
+    defaults = {"lr": 0.01, "l2": 4e-4, "patience": 16}
     paper = MatrixFactorisation.paper | {"model.layers": 2}
 
     def __init__(self, config: Config, graph: Graph) -> None:
