@@ -27,7 +27,7 @@ AGAINST_RECBOLE = [  # model, sampler, epochs, our settings, theirs
     (
         "lightgcn",
         "uniform",
-        2,
+        1,
         MF | {"lr": 0.01, "l2": 1e-4, "model.layers": 2},
         THEIR_MF | THEIR_GCN | {"learning_rate": 0.01},
     ),
