@@ -50,3 +50,15 @@ def test_what_cannot_fit_is_refused(options, train, monkeypatch):
     monkeypatch.setattr("negbench.ops.memory.capacity", lambda device: 100_000)
     outcome = train(options)
     assert outcome.code == 2 and "needs at least" in outcome.err
+
+
+def test_the_cosine_schedule_is_pytorchs():
+    trial = Trial("uniform", {}, small_split(), torch.device("cpu"))
+    trainer = trial.trainer(epochs=5, lr=0.1, schedule="cosine")
+    theirs = torch.optim.SGD([torch.zeros(1)], 0.1)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(theirs, 5)
+    for _ in range(5):
+        trainer.run_epoch()
+        assert trainer.optimiser.param_groups[0]["lr"] == pytest.approx(schedule.get_last_lr()[0])
+        theirs.step()
+        schedule.step()

@@ -1,6 +1,6 @@
 """Everything that a run is told, with every default filled in."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, NonNegativeFloat, PositiveFloat, PositiveInt
 
@@ -11,6 +11,7 @@ class Training(Settings):
     epochs: PositiveInt = 300  # at most; early stopping usually comes first
     batch_size: PositiveInt
     lr: PositiveFloat = 0.001
+    schedule: Literal["constant", "cosine"] = "constant"  # cosine: lr falls to 0 over `epochs`
     l2: NonNegativeFloat = 0.0  # on the embedding rows of each batch, as in LightGCN
     weight_decay: NonNegativeFloat = 0.0  # Adam's, on every parameter
     patience: PositiveInt = 15  # epochs without a better validation score

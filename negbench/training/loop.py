@@ -133,10 +133,17 @@ class Trainer:
             for part in ("valid", *(self.task.tracked_parts if settings.track else ()))
         }
 
+    def _learning_rate(self) -> float:
+        settings, done = self.settings, len(self.state.progress.history)
+        cosine = (1 + math.cos(math.pi * done / settings.epochs)) / 2
+        return (
+            settings.lr * self.sampler.lr_factor * (cosine if settings.schedule == "cosine" else 1)
+        )
+
     def _optimise(self, batches: Iterable[Batch]) -> float:
         progress = self.state.progress
         self.state.modules.train()
-        self.optimiser.param_groups[0]["lr"] = self.settings.lr * self.sampler.lr_factor
+        self.optimiser.param_groups[0]["lr"] = self._learning_rate()
         self.losses, self.counts = [], []
         self.probed.zero_()
         with without_denormals():
