@@ -151,8 +151,10 @@ def test_the_record_counts_negatives_and_skipped_positives(cli):
 
 
 def test_one_propagation_a_batch_and_one_for_a_whole_evaluation(monkeypatch):
-    calls, propagate = [], lightgcn.mean_of_powers
-    monkeypatch.setattr(lightgcn, "mean_of_powers", lambda *a: calls.append(1) or propagate(*a))
+    calls, propagate = [], lightgcn.MeanOfPowers.__call__
+    monkeypatch.setattr(
+        lightgcn.MeanOfPowers, "__call__", lambda *a: calls.append(1) or propagate(*a)
+    )
     monkeypatch.setattr("negbench.tasks.recommend._CPU_TILE", 10)
     split = small_split()
     batch_size = -(-len(split.arrays["train"]) // 20)

@@ -8,7 +8,8 @@ from torch import Tensor
 from negbench.models.mf import MatrixFactorisation
 from negbench.models.view import View
 from negbench.ops.graph import Graph
-from negbench.ops.propagate import mean_of_powers, normalised, propagate
+from negbench.ops.powers import MeanOfPowers
+from negbench.ops.propagate import propagate
 
 
 class LightGcn(MatrixFactorisation):
@@ -23,13 +24,13 @@ class LightGcn(MatrixFactorisation):
 
     def __init__(self, config: Config, graph: Graph) -> None:
         super().__init__(config, graph)
-        self.adjacency = normalised(graph.adjacency)
+        self.mean = MeanOfPowers(graph.adjacency, config.layers)
 
     def forward(self) -> View:
         if self.needed is not None and "layers" not in self.needed:
-            mean = mean_of_powers(self.adjacency, self.rows, self.config.layers)
+            mean = self.mean(self.rows)
             return View(mean, self.graph.first_target, [self.rows, *[None] * self.config.layers])
         layers: list[Tensor] = [self.rows]
         for _ in range(self.config.layers):
-            layers.append(propagate(self.adjacency, layers[-1]))
+            layers.append(propagate(self.mean.matrix, layers[-1]))
         return View(sum(layers[1:], layers[0]) / len(layers), self.graph.first_target, layers)

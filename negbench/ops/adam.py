@@ -1,6 +1,7 @@
 """Adam (Kingma and Ba 2015), which also clears the gradients in its one pass over the memory."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -29,6 +30,7 @@ class Adam(torch.optim.Adam):
         self.compiled = all(
             p.is_cpu and p.dtype == torch.float32 and p.is_contiguous() for p in everything
         )
+        self.views: dict[Tensor, list[Array]] = {}  # of each parameter and its state
         self.lent = {table: lend_gradient(table) for table in lent if self.compiled}
 
     def descend(self, terms: Sequence[Tensor], weights: Sequence[Tensor]) -> None:
@@ -44,18 +46,26 @@ class Adam(torch.optim.Adam):
                 self._update(parameter, parameter.grad, group["lr"], group["weight_decay"])
             parameter.grad = None
 
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        super().load_state_dict(state_dict)
+        self.views.clear()
+
     def _update(self, parameter: Tensor, gradient: Tensor, lr: float, decay: float) -> None:
+        count, weights, m, v = self.views.get(parameter) or self._first_views(parameter)
+        count += 1
+        steps = float(count[0])
+        rate, spread = lr / (1 - _BETA1**steps), (1 - _BETA2**steps) ** -0.5
+        # A table that fits the cache is better left with the one core that scores its rows.
+        parts = threads_for(len(weights) // 16)
+        _step(weights, array(gradient).ravel(), m, v, rate, spread, decay, parts)
+
+    def _first_views(self, parameter: Tensor) -> list[Array]:
         state = self.state[parameter]
         if not state:
             state["step"] = torch.zeros(())
             state["exp_avg"], state["exp_avg_sq"] = (torch.zeros_like(parameter) for _ in range(2))
-        count = state["step"].numpy()
-        count += 1
-        rate, spread = lr / (1 - _BETA1 ** float(count)), (1 - _BETA2 ** float(count)) ** -0.5
-        tensors = parameter, gradient, state["exp_avg"], state["exp_avg_sq"]
-        flat = (array(tensor).reshape(-1) for tensor in tensors)
-        # A table that fits the cache is better left with the one core that scores its rows.
-        _step(*flat, rate, spread, decay, threads_for(parameter.numel() // 16))
+        tensors = state["step"], parameter, state["exp_avg"], state["exp_avg_sq"]
+        return self.views.setdefault(parameter, [array(tensor).ravel() for tensor in tensors])
 
 
 _OPERANDS = "f4[::1], f4[::1], f4[::1], f4[::1], f4, f4, f4"

@@ -4,6 +4,7 @@ Signatures are declared, so kernels are compiled (or read from numba's cache) on
 inside a timed step. Threads only ever write different rows, so no result depends on their number.
 """
 
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -23,6 +24,7 @@ numba.config.THREADING_LAYER_PRIORITY = ["omp", "tbb", "workqueue"]  # type: ign
 _torch_threads = torch.get_num_threads()
 _MOST_THREADS: int = numba.get_num_threads()  # starts the pool, which resets PyTorch's count
 torch.set_num_threads(_torch_threads)
+_in_force = threading.local()
 
 
 def kernel(
@@ -43,12 +45,14 @@ def kernel(
 def threads_for(work: int) -> int:
     """Into how many parts the next threaded kernel should cut this many values."""
     count = min(torch.get_num_threads(), _MOST_THREADS, work // _WORK_FOR_A_THREAD + 1)
-    numba.set_num_threads(count)
+    if count != getattr(_in_force, "count", None):  # setting it is slow
+        numba.set_num_threads(count)
+        _in_force.count = count
     return count
 
 
 def array(tensor: Tensor) -> Array:
-    return tensor.detach().contiguous().numpy()
+    return (tensor.detach() if tensor.requires_grad else tensor).contiguous().numpy()
 
 
 def fresh_seed(generator: torch.Generator | None = None) -> int:

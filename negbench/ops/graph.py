@@ -131,11 +131,6 @@ class Rows:
     def rows(self) -> Tensor:
         return self.keys // self.width
 
-    @cached_property
-    def narrow_columns(self) -> Tensor:
-        """For a kernel that streams through them."""
-        return self.columns.to(torch.uint32)
-
     @property
     def lengths(self) -> Tensor:
         return self.starts.diff()

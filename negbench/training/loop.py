@@ -47,7 +47,8 @@ class Trainer:
             [self.optimiser, *sampler.all_optimisers()],
             [order, sampler.generator, default_generator(task.device)],
         )
-        self.probe = Probe(task)
+        self.probe, steps = Probe(task), len(task.graph.edges) // settings.batch_size
+        self.probe_every = STEPS_BETWEEN_PROBES * (1 + steps // 100)
         # An epoch's figures stay on the device, and are read once at its end.
         self.losses: list[Tensor] = []
         self.counts: list[Tensor] = []  # of each positive's negatives
@@ -156,6 +157,7 @@ class Trainer:
             raise DivergedError("the loss is not finite")
         if not used:
             raise InputError("There is no negative to draw: every candidate counts as a positive.")
+        progress.positives += len(counts)
         progress.negatives += int(negatives)
         progress.positives_used += int(used)
         progress.probed = [
@@ -170,7 +172,7 @@ class Trainer:
         negatives = sampler.sample(batch, view)
         sampled = time.perf_counter()
         progress.sample_seconds += sampled - started
-        if progress.steps % STEPS_BETWEEN_PROBES == 0:
+        if progress.steps % self.probe_every == 0:
             self.probed += self.probe(batch, negatives, view)
             progress.probe_seconds += time.perf_counter() - sampled
 
@@ -186,7 +188,6 @@ class Trainer:
         self.losses.append(losses.detach())
         self.counts.append(counts)
         progress.steps += 1
-        progress.positives += len(batch)
 
     def diagnostics(self) -> dict[str, float]:
         progress = self.state.progress
