@@ -12,6 +12,7 @@ from negbench.errors import DivergedError
 from negbench.models.ease import Ease
 from negbench.models.lightgcn import LightGcn
 from negbench.ops.adam import Adam
+from negbench.ops.choose import best_of, best_of_plain
 from negbench.ops.draw import NonNeighbours, outside, outside_plain
 from negbench.ops.dropout import dropout, relu_dropout
 from negbench.ops.gather import gather
@@ -311,3 +312,13 @@ def test_no_kernel_depends_on_the_number_of_threads():
         assert torch.get_num_threads() == threads
         results.append(table)
     assert torch.equal(*results)
+
+
+@pytest.mark.parametrize("op", [best_of, best_of_plain])
+def test_best_of_takes_the_first_of_equals(op, device):
+    torch.manual_seed(0)
+    candidates, merits = torch.randperm(120).view(10, 12), torch.randint(-3, 1, (10, 3, 4)).float()
+    lists = zip(candidates.view(-1, 4).tolist(), merits.view(-1, 4).tolist(), strict=True)
+    found = op(candidates.to(device), merits.to(device))
+    assert found.shape == (10, 3)
+    assert found.flatten().tolist() == [ids[own.index(max(own))] for ids, own in lists]

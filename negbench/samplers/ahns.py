@@ -10,6 +10,7 @@ import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from negbench.models.view import View
+from negbench.ops.choose import best_of
 from negbench.samplers.base import Count, Sampler
 from negbench.samplers.negatives import Batch, Negatives
 from negbench.settings import Settings
@@ -39,6 +40,5 @@ class Ahns(Sampler):
         # The formula has no value from s_i = -alpha down; its limit there is the hardest candidate.
         wanted = config.beta * (positive + config.alpha).clamp(min=1e-6) ** (config.p + 1)
         wanted = wanted[:, None, None].minimum(pools.amax(2, keepdim=True))
-        nearest = (pools - wanted).abs_().min(2, keepdim=True).indices
-        chosen = candidates.targets.view(pools.shape).gather(2, nearest)
-        return Negatives(chosen[:, :, 0], candidates.valid[:, : config.k])
+        nearest = best_of(candidates.targets, -(pools - wanted).abs_())
+        return Negatives(nearest, candidates.valid[:, : config.k])

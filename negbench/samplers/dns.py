@@ -9,6 +9,7 @@ import torch
 from pydantic import model_validator
 
 from negbench.models.view import View
+from negbench.ops.choose import best_of
 from negbench.samplers.base import Count, Sampler
 from negbench.samplers.negatives import Batch, Negatives
 from negbench.settings import Settings
@@ -34,9 +35,7 @@ class Dns(Sampler):
         k, pool, top = self.config.k, self.config.pool, self.config.top
         candidates = self.uniform(batch.anchors, k * pool)
         scores = model.score(batch.anchors, candidates.targets).view(-1, k, pool)
-        if top == 1:
-            best = scores.max(2, keepdim=True).indices
-        else:
-            best = scores.topk(top).indices.gather(2, (self.random(len(batch), k, 1) * top).long())
-        chosen = candidates.targets.view(-1, k, pool).gather(2, best)
-        return Negatives(chosen[:, :, 0], candidates.valid[:, :k])
+        if top > 1:
+            place = scores.topk(top).indices.gather(2, (self.random(len(batch), k, 1) * top).long())
+            scores.scatter_(2, place, torch.inf)
+        return Negatives(best_of(candidates.targets, scores), candidates.valid[:, :k])

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from negbench.models.view import View
+from negbench.ops.choose import best_of
 from negbench.ops.gather import gather
 from negbench.ops.pairs import score_pairs
 from negbench.samplers.base import Count, Sampler
@@ -38,4 +39,4 @@ class MixGcf(Sampler):
 def _hardest(batch: Batch, candidates: Tensor, model: View, layer: Tensor) -> Tensor:
     """A row's candidates all get the same mix, which keeps their order: so choose, then mix one."""
     scores = score_pairs(model.embeddings, layer, batch.anchors, candidates)
-    return candidates.gather(1, scores.max(1, keepdim=True).indices)
+    return best_of(candidates, scores)[:, None]

@@ -12,6 +12,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
 
 from negbench.models.view import View
+from negbench.ops.choose import best_of
 from negbench.ops.memory import check_fits
 from negbench.samplers.base import Count, Sampler
 from negbench.samplers.negatives import Batch, Negatives
@@ -58,7 +59,7 @@ class Srns(Sampler):
             spread = (history - history.mean(0)).square().mean(0).sqrt()
             merit += self.config.alpha * min(1, self.epoch / self.config.warm_up) * spread
         self._update_memory(batch.anchors, model)
-        return Negatives(remembered.targets.gather(1, merit.argmax(1, keepdim=True)), valid)
+        return Negatives(best_of(remembered.targets, merit)[:, None], valid)
 
     def _update_memory(self, anchors: Tensor, model: View) -> None:
         """Once for each anchor of the batch: keep S1 of S1 + S2, by softmax without replacement."""
