@@ -3,9 +3,11 @@
 import importlib
 import inspect
 import pkgutil
+from dataclasses import replace
 
 import pytest
 import torch
+from scipy.stats import chisquare
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import negbench.samplers
@@ -16,6 +18,8 @@ from negbench.runs.registry import SAMPLERS, TASKS
 from negbench.samplers.base import Sampler
 from negbench.samplers.negatives import Negatives
 from negbench.samplers.uniform import Uniform
+from negbench.studies.configs import Ground, resolve
+from negbench.training.assembly import build_trainer
 
 VARIANTS = [
     ("debiased", {"form": "exact", "tau": 1}),
@@ -27,6 +31,7 @@ VARIANTS = [
     ("rans", {"eta": 0.1, "delta": 0.5, "oversample": 2}),
     ("rans", {"eta": 0.1, "delta": 0.5, "oversample": 2, "base": "mcns", "base.steps": 2}),
     ("sensei", {"first_phase": 2}),
+    ("uniform", {"even_anchors": True}),
     ("uniform", {"refresh": "never"}),
     ("uniform-pairs", {"refresh": 2, "k": 2}),
 ]
@@ -128,3 +133,25 @@ def test_layers_that_were_not_asked_for_are_refused_and_not_guessed(trial, monke
     monkeypatch.setattr(Uniform, "sample", lambda self, batch, model: model.layers)
     with pytest.raises(InputError, match="needs"):
         trial.trainer().run_epoch()
+
+
+@pytest.mark.parametrize("model", ["mf", "lightgcn"])
+def test_the_kernels_for_whole_lanes_train_like_plain_pytorch(model, monkeypatch):
+    task, rows = TASKS.load("recommend")(testing.small_split(), torch.device("cpu")), []
+    config, _ = resolve(Ground.of(task), model, "uniform", None, None, [{"model.dim": 64}])
+    monkeypatch.setattr(NonNeighbours, "draw", NonNeighbours.draw_located)  # the same draws
+    for _ in range(2):
+        trainer = build_trainer(task, config, 0)
+        for _ in range(3):
+            trainer.run_epoch()
+        rows.append(trainer.model.rows)
+        monkeypatch.setattr(torch.Tensor, "is_cpu", False, raising=False)
+    torch.testing.assert_close(*rows, atol=1e-4, rtol=0)
+
+
+def test_even_anchors_gives_every_user_the_same_share(trial):
+    sampler = replace(trial, settings={"even_anchors": True}).trainer().sampler
+    pairs = torch.cat([sampler.positives(epoch) for epoch in range(20)])
+    assert sampler.graph.adjacency.contains(*pairs.T).all()
+    assert chisquare(pairs[:, 0].unique(return_counts=True)[1]).pvalue > 0.001
+    assert len(pairs.unique(dim=0)) > 0.9 * len(sampler.graph.edges)

@@ -25,6 +25,7 @@ from negbench.ops.penalty import squared_norm, squared_norm_plain
 from negbench.ops.powers import MeanOfPowers
 from negbench.ops.propagate import normalised, propagate
 from negbench.ops.topk import top_unseen, top_unseen_plain
+from negbench.ops.triples import bpr_of_triples
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
@@ -322,3 +323,18 @@ def test_best_of_takes_the_first_of_equals(op, device):
     found = op(candidates.to(device), merits.to(device))
     assert found.shape == (10, 3)
     assert found.flatten().tolist() == [ids[own.index(max(own))] for ids, own in lists]
+
+
+@pytest.mark.parametrize("size", [0.1, 3])
+def test_bpr_of_triples(size):
+    torch.manual_seed(0)
+    u, i, j = torch.randint(9, (3, 60))
+    assert_agree(
+        lambda x: bpr_of_triples(x, u, i, j[:, None]),
+        lambda x: -torch.nn.functional.logsigmoid((x @ x.T)[u, i] - (x @ x.T)[u, j]),
+        [size * torch.randn(9, 128)],
+        "cpu",
+    )
+    assert bpr_of_triples(torch.full((9, 64), torch.nan), u, i, j[:, None]).isnan().all()
+    with pytest.raises(IndexError):
+        bpr_of_triples(torch.randn(8, 64), u, i, j[:, None])

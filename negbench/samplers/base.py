@@ -11,9 +11,11 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from negbench.losses.base import Loss
+from negbench.losses.bpr import Bpr
 from negbench.models.view import View
 from negbench.ops.draw import NonNeighbours
 from negbench.ops.graph import Graph
+from negbench.ops.triples import bpr_of_triples, has_kernel
 from negbench.samplers.negatives import Batch, Negatives
 from negbench.settings import Settings
 
@@ -64,6 +66,10 @@ class Sampler(nn.Module, ABC):
     def loss(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
         """Each row's loss (batch,). Rows without a valid negative are left out afterwards."""
         assert self.context.loss is not None, "a sampler with own_loss overrides this"
+        if type(self.context.loss) is Bpr and _are_triples(negatives, model):
+            return bpr_of_triples(
+                model.embeddings, batch.anchors, batch.positives, negatives.targets
+            )
         first, *others = (
             self.context.loss(*negatives.scores(batch, head), negatives.valid)
             for head in model.heads()
@@ -153,3 +159,9 @@ class Sampler(nn.Module, ABC):
             p for o in self.all_optimisers() for group in o.param_groups for p in group["params"]
         }
         return [parameter for parameter in self.parameters() if parameter not in own]
+
+
+def _are_triples(negatives: Negatives, model: View) -> bool:
+    """One negative for each anchor, scored by a plain dot product."""
+    plain = type(negatives) is Negatives and type(model) is View
+    return plain and negatives.targets.shape[1] == 1 and has_kernel(model.embeddings)

@@ -178,8 +178,9 @@ class Trainer:
 
         counts = negatives.counts()
         losses = sampler.loss(batch, negatives, view)
-        # The mean of loss + l2 / 2 * norm, weighed in the backward pass, which saves its nodes.
-        terms, weights = [losses], [(counts > 0) / len(batch)]
+        # The mean of loss + l2 / 2 * norm, with no weight for a row that has no negative. Weighing
+        # in the backward pass saves operations.
+        terms, weights = [losses], [counts.float().clamp_(max=1 / len(batch))]
         if self.settings.l2:
             terms.append(negatives.squared_norm(batch, view))
             weights.append(losses.new_full((), self.settings.l2 / 2 / len(batch)))
