@@ -23,8 +23,8 @@ def stops_after(curve, to_beat):
 def test_a_trial_gives_up_when_it_creeps_but_not_when_it_is_merely_behind():
     creeping = [0.1 + epoch / 10_000 for epoch in range(100)]
     assert stops_after(creeping, None) == stops_after(creeping, 0.1) == 100
-    assert stops_after(creeping, 0.2) == 11
-    stalling = [0.05] + [0.1] * 9 + [0.13 + epoch / 100 for epoch in range(90)]
+    assert stops_after(creeping, 0.2) == 30
+    stalling = creeping[:25] + [0.1 + epoch / 200 for epoch in range(1, 76)]
     assert stops_after(stalling, 0.2) == 100
     assert stops_after([epoch / 150 for epoch in range(100)], 0.2) == 100
 

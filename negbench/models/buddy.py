@@ -20,7 +20,7 @@ class Buddy(CountingModel):
     class Config(CountingModel.Config):
         dim: Width = 256  # on Cora it validates about as well as the authors' 1,024
 
-    defaults = CountingModel.defaults | {"lr": 0.001}
+    defaults = CountingModel.defaults | {"lr": 0.0002}
 
     def __init__(self, config: Config, graph: Graph) -> None:
         super().__init__(config, graph)

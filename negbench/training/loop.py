@@ -87,7 +87,8 @@ class Trainer:
         """
         progress, settings = self.state.progress, self.settings
         earlier = progress.history[: -settings.patience]
-        if len(earlier) < self.sampler.protected_epochs:
+        # A slow start lingers at the score of popularity, and looks like no progress at all.
+        if len(earlier) < self.sampler.protected_epochs + 2 * settings.patience:
             return math.inf
         before = max((e.valid[settings.monitor] for e in earlier if e.valid), default=-math.inf)
         return 1.05 * (progress.best_score + 5 * (progress.best_score - before))
