@@ -34,7 +34,7 @@ if __name__ == "__main__":
             print(f"{split['counts']}\n  split: {seconds:.1f} s, {peak:.2f} GB")
             for model in ("mf", "lightgcn"):
                 options = f"--model={model}", f"--epochs={EPOCHS}", f"--runs={folder}/runs"
-                record, seconds, peak = run("train", *data, *options, "--device=cpu")
+                record, seconds, peak = run("train", *data, *options, "--device=cpu", "--threads=1")
                 parts = record["seconds"]
                 print(
                     f"  {model}, batches of {record['config']['training']['batch_size']}: "

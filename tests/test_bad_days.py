@@ -1,6 +1,7 @@
 """Kills, Ctrl-C, full disks, damaged files and rival commands lose no finished work."""
 
 import errno
+import functools
 import io
 import itertools
 import json
@@ -215,7 +216,9 @@ def test_damaged_evaluation_negatives_are_made_again(cli):
 def start(command):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     arguments = [sys.executable, "-m", "negbench", *command.split()]
-    return subprocess.Popen(arguments, start_new_session=True, **pipes)
+    # Tests that a shell runs in the background ignore Ctrl-C, and a child would inherit that.
+    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(arguments, start_new_session=True, preexec_fn=listen, **pipes)
 
 
 def test_two_commands_on_one_cache_and_store_train_each_run_once(cli):

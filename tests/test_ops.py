@@ -338,3 +338,13 @@ def test_bpr_of_triples(size):
     assert bpr_of_triples(torch.full((9, 64), torch.nan), u, i, j[:, None]).isnan().all()
     with pytest.raises(IndexError):
         bpr_of_triples(torch.randn(8, 64), u, i, j[:, None])
+
+
+def test_large_tables_give_the_same_gradient(monkeypatch):
+    graph, table = random_graph(0, False)[0], torch.randn(12, 64, requires_grad=True)
+    nodes, gradients = torch.arange(12), []
+    for least in (2**23, 0):
+        monkeypatch.setattr("negbench.ops.memory._MAPPED_ANEW", least)
+        mean = MeanOfPowers(graph.adjacency, 2)(table)
+        gradients += torch.autograd.grad(gather(mean, nodes[:5]).square().sum(), table)
+    assert torch.equal(*gradients)

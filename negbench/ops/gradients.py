@@ -6,6 +6,8 @@ instead lends each parameter one table, which it clears as it steps.
 
 from torch import Tensor
 
+from negbench.ops.memory import zeros_like
+
 
 def lend_gradient(parameter: Tensor) -> Tensor:
     """Zeros that kernels add to in place, for as long as they are the parameter's `grad`."""
@@ -18,5 +20,5 @@ def gradient_table(table: Tensor) -> tuple[Tensor, Tensor | None]:
     lent: Tensor | None = getattr(table, "lent", None)
     if lent is not None and table.grad is lent:
         return lent, None
-    fresh = table.new_zeros(table.shape)
+    fresh = zeros_like(table)
     return fresh, fresh

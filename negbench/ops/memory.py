@@ -1,9 +1,26 @@
-"""Refusing what cannot fit before it is allocated, rather than being killed halfway."""
+"""Large tables: getting them cheaply, and refusing what cannot fit before it is allocated."""
 
+import numpy as np
 import psutil  # type: ignore[import-untyped]
 import torch
+from torch import Tensor
 
 from negbench.errors import InputError
+
+_MAPPED_ANEW = 2**23  # floats; the allocator asks the system for each block of this size
+
+
+def zeros_like(table: Tensor) -> Tensor:
+    """NumPy asks for huge pages, so a large table does not fault at every 4 KB that is touched."""
+    if table.numel() < _MAPPED_ANEW or not (table.is_cpu and table.dtype == torch.float32):
+        return table.new_zeros(table.shape)
+    block = np.zeros(table.numel() + 16, np.float32)
+    start = -block.ctypes.data % 64 // 4  # so that rows begin on cache lines
+    return torch.from_numpy(block[start : start + table.numel()]).view(table.shape)
+
+
+def empty_like(table: Tensor) -> Tensor:
+    return table.new_empty(table.shape) if table.numel() < _MAPPED_ANEW else zeros_like(table)
 
 
 def capacity(device: torch.device) -> int:

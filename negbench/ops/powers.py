@@ -14,6 +14,7 @@ from torch import Tensor
 from negbench.ops.compiled import Array, array, kernel, prange, threads_for
 from negbench.ops.graph import Rows
 from negbench.ops.lanes import LANES, add_scaled, load, store, zeros
+from negbench.ops.memory import empty_like
 from negbench.ops.propagate import normalised
 
 _SKIP_ZEROS_BELOW = 0.7  # the share of entries that lead to other rows
@@ -37,7 +38,7 @@ class MeanOfPowers:
         starts, scales, rows = array(self.starts), array(self.scales), array(dense)
         columns = array(self.columns).view(np.uint32)
         # Between hops, a row is kept multiplied by its node's scale.
-        source, spare = dense.new_empty(dense.shape), dense.new_empty(dense.shape)
+        source, spare = empty_like(dense), empty_like(dense)
         nonzero, reached = _scale(starts, scales, rows, array(source))
         skipping = reached < _SKIP_ZEROS_BELOW * len(columns)
         parts = threads_for(len(columns) * dense.shape[1])
