@@ -3,6 +3,9 @@ notes:
   - >-
     Our Method is debiased in negbench's normalised form, which is not the paper's formula. The
     formula as printed has a row of its own.
+  - >-
+    Only mf on movielens is tuned, with 8 trials a row. Except for RNS, trials could be pruned from
+    their 18th epoch, which cut some slow starters short, so a row may be below its best.
 datasets: [movielens, pinterest, lastfm]
 models: [mf, lightgcn]
 samplers:

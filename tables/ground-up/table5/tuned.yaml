@@ -1,0 +1,340 @@
+format: 1
+winners:
+- dataset: movielens
+  model: mf
+  sampler: uniform
+  loss: bpr
+  cell: movielens / mf / RNS
+  trials: 8
+  valid:
+    recall@20: 0.1585932315859323
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.001
+    schedule: constant
+    l2: 0.001
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.k: 1
+    sampler.refresh: 1
+    sampler.even_anchors: false
+- dataset: movielens
+  model: mf
+  sampler: popularity
+  loss: bpr
+  cell: movielens / mf / PNS
+  trials: 8
+  valid:
+    recall@20: 0.1612475116124751
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.003
+    l2: 0.003
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.k: 1
+    sampler.refresh: 1
+    sampler.exponent: 0.5
+- dataset: movielens
+  model: mf
+  sampler: logq
+  loss: softmax
+  cell: movielens / mf / LogQ
+  trials: 8
+  valid:
+    recall@20: 0.15079628400796283
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.003
+    l2: 0.003
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.k: 128
+    sampler.uniform: 0
+    sampler.form: original
+    loss.cosine: false
+    loss.temperature: null
+- dataset: movielens
+  model: mf
+  sampler: dns
+  loss: bpr
+  cell: movielens / mf / DNS
+  trials: 8
+  valid:
+    recall@20: 0.17568015925680158
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.001
+    l2: 0.0003
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.k: 1
+    sampler.pool: 16
+    sampler.top: 1
+- dataset: movielens
+  model: mf
+  sampler: sensei
+  loss: sensei
+  cell: movielens / mf / SENSEI
+  trials: 8
+  valid:
+    recall@20: 0.06519575315195753
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.001
+    l2: 0.0003
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: true
+    model.init_std: 0.01
+    sampler.k: 40
+    sampler.nearest: 20
+    sampler.first_phase: 50
+    sampler.margin: 0.1
+    sampler.slow_down: 0.05
+- dataset: movielens
+  model: mf
+  sampler: mcns
+  loss: hinge
+  cell: movielens / mf / MCNS
+  trials: 8
+  valid:
+    recall@20: 0.16489714664897145
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.001
+    l2: 0.01
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.alpha: 0.75
+    sampler.steps: 10
+    sampler.nearby: 100
+    loss.margin: 0.5
+- dataset: movielens
+  model: mf
+  sampler: ahns
+  loss: bpr
+  cell: movielens / mf / AHNS
+  trials: 8
+  valid:
+    recall@20: 0.1716987392169874
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.003
+    l2: 0.003
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.k: 1
+    sampler.pool: 8
+    sampler.alpha: 0.5
+    sampler.beta: 16.0
+    sampler.p: -2.0
+- dataset: movielens
+  model: mf
+  sampler: irgan
+  loss: bce
+  cell: movielens / mf / IRGAN
+  trials: 8
+  valid:
+    recall@20: 0.1544459190444592
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.01
+    l2: 0.01
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.k: 1
+    sampler.refresh: 1
+    sampler.dim: 32
+    sampler.temperature: 1.0
+    sampler.generator_lr: 0.0001
+    sampler.generator_batch: 64
+- dataset: movielens
+  model: mf
+  sampler: nmrn
+  loss: bpr
+  cell: movielens / mf / NMRN
+  trials: 8
+  valid:
+    recall@20: 0.14631718646317188
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.003
+    l2: 0.003
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.pool: 4
+    sampler.dim: 32
+- dataset: movielens
+  model: mf
+  sampler: mixgcf
+  loss: bpr
+  cell: movielens / mf / MixGCF
+  trials: 8
+  valid:
+    recall@20: 0.17236230922362308
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.003
+    l2: 0.003
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.pool: 16
+- dataset: movielens
+  model: mf
+  sampler: debiased
+  loss: debiased
+  cell: movielens / mf / Our Method
+  trials: 8
+  valid:
+    recall@20: 0.17186463171864633
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.003
+    l2: 0.003
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.k: 8
+    sampler.tau: null
+    sampler.form: normalised
+    sampler.prior_ratio: 20.0
+    sampler.prior: null
+    sampler.adaptive: true
+    sampler.propensity: learned
+    sampler.co_train: true
+    sampler.moment_weight: 10.0
+    sampler.order_weight: 0.1
+    sampler.hidden: 32
+    sampler.floor: 0.01
+- dataset: movielens
+  model: mf
+  sampler: debiased
+  loss: debiased
+  cell: movielens / mf / Our Method as printed
+  trials: 8
+  valid:
+    recall@20: 0.0789648307896483
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.001
+    l2: 0.001
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 2
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.01
+    sampler.k: 8
+    sampler.tau: null
+    sampler.form: printed
+    sampler.prior_ratio: 20.0
+    sampler.prior: null
+    sampler.adaptive: true
+    sampler.propensity: learned
+    sampler.co_train: false
+    sampler.moment_weight: 100.0
+    sampler.order_weight: 1.0
+    sampler.hidden: 32
+    sampler.floor: 0.01
