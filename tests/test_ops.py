@@ -13,6 +13,7 @@ from negbench.models.ease import Ease
 from negbench.models.lightgcn import LightGcn
 from negbench.ops.adam import Adam
 from negbench.ops.choose import best_of, best_of_plain
+from negbench.ops.dense import linear
 from negbench.ops.draw import NonNeighbours, outside, outside_plain
 from negbench.ops.dropout import dropout, relu_dropout
 from negbench.ops.gather import gather
@@ -65,6 +66,24 @@ def test_score_pairs(op, dim, device):
 
     assert_agree(lambda a, b: op(a, b, *ids), dense, [left, right], device)
     assert_agree(lambda a: op(a, a, *ids), lambda a: dense(a, a), [left], device)
+
+
+@pytest.mark.parametrize(
+    ("rows", "width", "outputs"),
+    [((7,), 5, 3), ((2500,), 96, 80), ((2500,), 70, 100), ((700, 3), 128, 64)],
+)
+def test_linear(rows, width, outputs, device):
+    torch.manual_seed(0)
+    x, w, b = torch.randn(*rows, width) / 8, torch.randn(outputs, width), torch.randn(outputs)
+    assert_agree(linear, lambda x, w, b: x @ w.T + b, [x, w, b], device)
+    assert_agree(lambda x, w: linear(x, w.T), torch.matmul, [x, w.T.contiguous()], device)
+    wider = [torch.cat([tensor, tensor], -1) for tensor in (x, w)]
+    assert_agree(
+        lambda x, w: linear(x[..., ::2], w[:, :width]),
+        lambda x, w: x[..., ::2] @ w[:, :width].T,
+        wider,
+        device,
+    )
 
 
 @pytest.mark.parametrize("node", [-1, 4])

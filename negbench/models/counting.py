@@ -19,6 +19,7 @@ from negbench.models.base import Model, Width
 from negbench.models.gnn import Rate
 from negbench.models.pairwise import NoCosine, PairwiseView
 from negbench.ops.balls import Balls
+from negbench.ops.dense import Linear
 from negbench.ops.dropout import relu_dropout
 from negbench.ops.graph import Graph
 from negbench.ops.propagate import SparseMatrix, normalised
@@ -99,7 +100,7 @@ class _Branch(nn.Module):
     def __init__(self, width: int, rate: float) -> None:
         super().__init__()
         self.rate = rate
-        self.linear = nn.Linear(width, width, bias=False)  # batch norm would cancel a bias
+        self.linear = Linear(width, width, bias=False)  # batch norm would cancel a bias
         self.norm = nn.BatchNorm1d(width)
 
     def forward(self, inputs: Tensor) -> Tensor:

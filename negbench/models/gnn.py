@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from negbench.models.base import Model, Width
 from negbench.models.view import View
+from negbench.ops.dense import Linear, linear
 from negbench.ops.dropout import relu_dropout
 from negbench.ops.features import Features
 from negbench.ops.graph import Graph
@@ -20,7 +21,7 @@ _PAIRS_AT_ONCE = {"cpu": 2**12, "cuda": 2**18}  # on a CPU, what stays in the ca
 
 
 def times(inputs: Features | Tensor, weight: Tensor) -> Tensor:
-    return inputs.times(weight) if isinstance(inputs, Features) else inputs @ weight
+    return inputs.times(weight) if isinstance(inputs, Features) else linear(inputs, weight.T)
 
 
 def glorot(rows: int, columns: int) -> nn.Parameter:
@@ -101,7 +102,7 @@ class HadamardMlp(nn.Module):
         super().__init__()
         self.rate = config.decoder_dropout
         self.hidden = nn.ModuleList(
-            nn.Linear(config.dim, config.dim) for _ in range(config.decoder_layers - 1)
+            Linear(config.dim, config.dim) for _ in range(config.decoder_layers - 1)
         )
         self.output = nn.Linear(config.dim, 1)
 

@@ -14,6 +14,7 @@ from torch.nn.functional import normalize
 from negbench.models.base import Model, Width
 from negbench.models.gnn import Rate, glorot
 from negbench.models.view import View
+from negbench.ops.dense import Linear, linear
 from negbench.ops.features import Features
 from negbench.ops.graph import TwoViews
 from negbench.ops.propagate import SparseMatrix, propagate
@@ -52,7 +53,7 @@ class Grace(Model):
         self.biases = nn.ParameterList([torch.zeros(2 * dim), torch.zeros(dim)])
         self.activation = nn.PReLU() if config.activation == "prelu" else nn.ReLU()
         self.head = nn.Sequential(
-            nn.Linear(dim, config.projection), nn.ELU(), nn.Linear(config.projection, dim)
+            Linear(dim, config.projection), nn.ELU(), Linear(config.projection, dim)
         )
 
     @classmethod
@@ -97,7 +98,7 @@ class Grace(Model):
         # Zeroing a feature's row of the weights zeroes its column, and the features stay constant.
         hidden = self.features.times(self.first * kept_columns[:, None])
         hidden = self.activation(propagate(matrix, hidden, transpose) + self.biases[0])
-        hidden = propagate(matrix, hidden @ self.second, transpose) + self.biases[1]
+        hidden = propagate(matrix, linear(hidden, self.second.T), transpose) + self.biases[1]
         encoded: Tensor = self.activation(hidden)
         return encoded
 

@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from negbench.errors import InputError
+from negbench.ops.dense import linear
 from negbench.ops.gather import gather
 from negbench.ops.pairs import score_pairs
 from negbench.ops.penalty import squared_norm
@@ -61,18 +62,18 @@ class View:
 
     def score_shared(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against the same targets (k,)."""
-        return gather(self.embeddings, anchors) @ gather(self.embeddings, targets).T
+        return linear(gather(self.embeddings, anchors), gather(self.embeddings, targets))
 
     def score_vectors(self, anchors: Tensor, vectors: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against made-up embeddings (batch, k, dim)."""
         return (gather(self.embeddings, anchors)[:, None] * vectors).sum(-1)
 
     def score_all(self, anchors: Tensor) -> Tensor:
-        return gather(self.embeddings, anchors) @ self.embeddings[self.first_target :].T
+        return linear(gather(self.embeddings, anchors), self.embeddings[self.first_target :])
 
     def score_blocks(self, anchors: Tensor, width: int) -> Iterable[Tensor]:
         rows = gather(self.embeddings, anchors)
-        return (rows @ block.T for block in self.embeddings[self.first_target :].split(width))
+        return (linear(rows, block) for block in self.embeddings[self.first_target :].split(width))
 
     def squared_norm(self, nodes: Tensor, weights: Tensor) -> Tensor:
         """The weighted sum over these nodes' rows of the first layer, for the L2 penalty."""

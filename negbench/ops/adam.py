@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.ops.compiled import Array, array, kernel, prange, threads_for
+from negbench.ops.compiled import Array, array, is_cpu_float, kernel, prange, threads_for
 from negbench.ops.gradients import lend_gradient
 
 _BETA1, _BETA2, _EPSILON = 0.9, 0.999, 1e-8
@@ -27,9 +27,7 @@ class Adam(torch.optim.Adam):
         """`lent` are tables that every step gives a gradient, and kernels may add to in place."""
         super().__init__(parameters, lr, weight_decay=weight_decay, fused=True)
         everything = self.param_groups[0]["params"]
-        self.compiled = all(
-            p.is_cpu and p.dtype == torch.float32 and p.is_contiguous() for p in everything
-        )
+        self.compiled = all(is_cpu_float(p) and p.is_contiguous() for p in everything)
         self.views: dict[Tensor, list[Array]] = {}  # of each parameter and its state
         self.lent = {table: lend_gradient(table) for table in lent if self.compiled}
 

@@ -4,12 +4,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.ops.compiled import Array, array, kernel
+from negbench.ops.compiled import Array, array, is_cpu_float, kernel
 
 
 def best_of(candidates: Tensor, merits: Tensor) -> Tensor:
     """Along the last axis, the first candidate with the highest merit."""
-    if not (merits.is_cpu and merits.dtype == torch.float32):
+    if not is_cpu_float(merits):
         return best_of_plain(candidates, merits)
     shape = merits.shape
     lists = array(candidates).reshape(shape).reshape(-1, shape[-1])

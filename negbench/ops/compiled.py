@@ -51,6 +51,11 @@ def threads_for(work: int) -> int:
     return count
 
 
+def is_cpu_float(tensor: Tensor) -> bool:
+    """Whether kernels can read it. Any other tensor takes the plain PyTorch path."""
+    return tensor.is_cpu and tensor.dtype == torch.float32
+
+
 def array(tensor: Tensor) -> Array:
     return (tensor.detach() if tensor.requires_grad else tensor).contiguous().numpy()
 

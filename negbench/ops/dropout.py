@@ -6,7 +6,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.ops.compiled import Array, array, fresh_seed, kernel, prange, random_bits, threads_for
+from negbench.ops.compiled import (
+    Array,
+    array,
+    fresh_seed,
+    is_cpu_float,
+    kernel,
+    prange,
+    random_bits,
+    threads_for,
+)
 
 _BLOCK = 4096  # values that share a seed
 
@@ -20,7 +29,7 @@ def relu_dropout(values: Tensor, rate: float) -> Tensor:
 
 
 def _dropped(values: Tensor, rate: float, relu: bool) -> Tensor:
-    if not (values.is_cpu and values.dtype == torch.float32):
+    if not is_cpu_float(values):
         return torch.nn.functional.dropout(values.relu() if relu else values, rate)
     dropped: Tensor = _Dropout.apply(values, rate, relu)
     return dropped

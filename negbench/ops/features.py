@@ -2,6 +2,7 @@
 
 from torch import Tensor
 
+from negbench.ops.dense import linear
 from negbench.ops.graph import Rows
 from negbench.ops.propagate import SparseMatrix, propagate
 
@@ -17,7 +18,7 @@ class Features:
 
     def times(self, dense: Tensor) -> Tensor:
         if self.sparse is None:
-            return self.matrix @ dense
+            return linear(self.matrix, dense.T)
         return propagate(self.sparse[0], dense, transpose=self.sparse[1])
 
     def products(self, nodes: Tensor) -> Tensor:

@@ -7,13 +7,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.ops.compiled import Array, array, kernel
+from negbench.ops.compiled import Array, array, is_cpu_float, kernel
 from negbench.ops.gradients import gradient_table
 
 
 def gather(table: Tensor, nodes: Tensor) -> Tensor:
     """`table[nodes]`"""
-    if not (table.is_cpu and table.dtype == torch.float32):
+    if not is_cpu_float(table):
         return embedding(nodes, table)
     rows: Tensor = _Gather.apply(table, nodes.flatten().long())
     return rows.view(*nodes.shape, table.shape[1])

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.ops.compiled import Array, array, check_index, kernel
+from negbench.ops.compiled import Array, array, check_index, is_cpu_float, kernel
 
 
 def hadamard(table: Tensor, anchors: Tensor, targets: Tensor) -> Tensor:
     """`table[anchors[b]] * table[targets[b, j]]`, of shape (batch, k, dim)."""
-    compiled = table.is_cpu and table.dtype == torch.float32
+    compiled = is_cpu_float(table)
     products: Tensor = (_Hadamard.apply if compiled else hadamard_plain)(table, anchors, targets)
     return products
 

@@ -6,14 +6,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.ops.compiled import Array, array, kernel
+from negbench.ops.compiled import Array, array, is_cpu_float, kernel
 
 _NOTHING = -1e30  # finite, so that a row without a valid score has a gradient that is a number
 
 
 def masked_logsumexp(scores: Tensor, valid: Tensor, scale: float = 1.0) -> Tensor:
     """log(sum over the valid j of exp(scale * scores[b, j])), hugely negative if there is none."""
-    if scores.is_cpu and scores.dtype == torch.float32:
+    if is_cpu_float(scores):
         sums: Tensor = _MaskedLogSumExp.apply(scores, valid.expand_as(scores), scale)
         return sums
     return masked_logsumexp_plain(scores, valid, scale)

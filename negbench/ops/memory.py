@@ -6,13 +6,14 @@ import torch
 from torch import Tensor
 
 from negbench.errors import InputError
+from negbench.ops.compiled import is_cpu_float
 
 _MAPPED_ANEW = 2**23  # floats; the allocator asks the system for each block of this size
 
 
 def zeros_like(table: Tensor) -> Tensor:
     """NumPy asks for huge pages, so a large table does not fault at every 4 KB that is touched."""
-    if table.numel() < _MAPPED_ANEW or not (table.is_cpu and table.dtype == torch.float32):
+    if table.numel() < _MAPPED_ANEW or not is_cpu_float(table):
         return table.new_zeros(table.shape)
     block = np.zeros(table.numel() + 16, np.float32)
     start = -block.ctypes.data % 64 // 4  # so that rows begin on cache lines

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.ops.compiled import Array, array, check_index, kernel
+from negbench.ops.compiled import Array, array, check_index, is_cpu_float, kernel
 
 
 def pair_mlp(
@@ -20,7 +20,7 @@ def pair_mlp(
     x: Tensor,
 ) -> Tensor:
     """`relu(left[anchors[b]] + right[targets[b, j]] + x[b, j] * slope) . output`; x is constant."""
-    compute = _PairMlp.apply if left.is_cpu and left.dtype == torch.float32 else pair_mlp_plain
+    compute = _PairMlp.apply if is_cpu_float(left) else pair_mlp_plain
     values: Tensor = compute(left, right, slope, output, anchors, targets, x)
     return values
 

@@ -7,14 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.ops.compiled import Array, array, check_index, kernel
+from negbench.ops.compiled import Array, array, check_index, is_cpu_float, kernel
 from negbench.ops.gradients import gradient_table
 from negbench.ops.lanes import LANES, add_scaled, dot, load, store, zeros
 
 
 def score_pairs(left: Tensor, right: Tensor, anchors: Tensor, targets: Tensor) -> Tensor:
     """`left[anchors[b]] . right[targets[b, j]]`, for anchors (batch,) and targets (batch, k)."""
-    if left.is_cpu and left.dtype == torch.float32:
+    if is_cpu_float(left):
         scores: Tensor = _ScorePairs.apply(left, right, anchors, targets)
         return scores
     return score_pairs_plain(left, right, anchors, targets)

@@ -7,13 +7,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.ops.compiled import Array, array, check_index, kernel
+from negbench.ops.compiled import Array, array, check_index, is_cpu_float, kernel
 from negbench.ops.gradients import gradient_table
 
 
 def squared_norm(table: Tensor, nodes: Tensor, weights: Tensor) -> Tensor:
     """The sum of `weights * |table[nodes]| ** 2`. The weights are constants, and broadcast."""
-    compiled = table.is_cpu and table.dtype == torch.float32
+    compiled = is_cpu_float(table)
     total: Tensor = (_SquaredNorm.apply if compiled else squared_norm_plain)(table, nodes, weights)
     return total
 

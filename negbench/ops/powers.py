@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.ops.compiled import Array, array, kernel, prange, threads_for
+from negbench.ops.compiled import Array, array, is_cpu_float, kernel, prange, threads_for
 from negbench.ops.graph import Rows
 from negbench.ops.lanes import LANES, add_scaled, load, store, zeros
 from negbench.ops.memory import empty_like
@@ -33,7 +33,7 @@ class MeanOfPowers:
     def compute(self, dense: Tensor) -> Tensor:
         if len(dense) != len(self.scales):
             raise ValueError("the table needs a row for each node")
-        if not (dense.is_cpu and dense.dtype == torch.float32) or dense.shape[1] % LANES:
+        if not is_cpu_float(dense) or dense.shape[1] % LANES:
             return self.compute_plain(dense)
         starts, scales, rows = array(self.starts), array(self.scales), array(dense)
         columns = array(self.columns).view(np.uint32)

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.ops.compiled import Array, array, check_index, kernel
+from negbench.ops.compiled import Array, array, check_index, is_cpu_float, kernel
 from negbench.ops.gradients import gradient_table
 from negbench.ops.lanes import LANES, add_scaled, dot, load, store, zeros
 
 
 def has_kernel(table: Tensor) -> bool:
-    return table.is_cpu and table.dtype == torch.float32 and not table.shape[1] % LANES
+    return is_cpu_float(table) and not table.shape[1] % LANES
 
 
 def bpr_of_triples(table: Tensor, anchors: Tensor, positives: Tensor, negatives: Tensor) -> Tensor:

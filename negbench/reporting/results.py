@@ -116,7 +116,8 @@ def _remarks(record: Record) -> list[str]:
         floor = record.floor.metrics["valid"]
         if all(record.metrics["valid"][name] <= value for name, value in floor.items()):
             found.append(f"no better than {record.floor.model} on validation")
-        if training.epochs - (record.best_epoch or 0) < training.patience:
+        # A patience as long as the run turns early stopping off, and says nothing of progress.
+        if training.epochs - (record.best_epoch or 0) < min(training.patience, training.epochs / 2):
             found.append(f"cut off at epoch {training.epochs}, perhaps while still improving")
     return found
 
