@@ -317,3 +317,47 @@ def test_a_model_tuned_once_serves_every_sampler(cli):
     assert len(tried["uniform"]) == dns["trials"] == 4 and tried["dns"] == {shared}
     write_study(model_tuned_for="rns")
     assert cli("tune --study s.yaml").refused("model_tuned_for")
+
+
+def test_a_model_is_not_left_untuned_where_its_row_cannot_run(cli):
+    write_study(
+        datasets=[{"name": "simulated"}],
+        models=["mf", {"name": "lightgcn", "set": {"unit_length": False}}],
+        samplers=["sensei", "dns"],
+        model_tuned_for="sensei",
+    )
+    assert cli("tune --study s.yaml").refused("cannot run lightgcn on simulated")
+
+
+def test_a_study_borrows_the_nearest_winner_of_another(cli):
+    def winner(cell, sampler, **settings):
+        methods = {"dataset": "simulated", "model": "mf", "sampler": sampler, "loss": "bpr"}
+        found = {"cell": f"simulated / mf / {cell}", "trials": 1, "valid": {}, "set": settings}
+        return methods | found
+
+    write_study("all/main.yaml")
+    lent = [
+        winner("static", "uniform", lr=0.11, **{"sampler.refresh": "never"}),
+        winner("fresh", "uniform", lr=0.12, **{"sampler.refresh": 1}),
+        winner("DNS", "dns", lr=0.13),
+    ]
+    Path("all/main.tuned.yaml").write_text(yaml.safe_dump({"winners": lent}))
+    rows = [{"name": "uniform", "sweep": {"refresh": ["never", 1]}}, "dns", "popularity"]
+    write_study("all/more.yaml", samplers=rows, tuned_in="main.yaml", seeds=1)
+    own = [winner("dns", "dns", lr=0.14)]
+    Path("all/more.tuned.yaml").write_text(yaml.safe_dump({"winners": own}))
+
+    assert "3 of 4 cells have tuned" in cli("reproduce all/more.yaml").err
+    rates = {}
+    for path in Path("runs").glob("*/record.json"):
+        config = json.loads(path.read_text())["config"]
+        sampler = config["sampler"]
+        rates[sampler["name"], sampler["settings"].get("refresh")] = config["training"]["lr"]
+    assert rates == {
+        ("uniform", "never"): 0.11,
+        ("uniform", 1): 0.12,
+        ("dns", None): 0.14,
+        ("popularity", 1): MODELS.load("mf").defaults["lr"],
+    }
+    write_study(tuned_in="ground-up/table9")
+    assert cli("reproduce s.yaml").refused("ground-up/table9")

@@ -17,7 +17,15 @@ from negbench.runs.record import Record
 from negbench.runs.registry import TASKS
 from negbench.studies.execution import Execution
 from negbench.studies.plan import Cell, Options
-from negbench.studies.study import DatasetEntry, SamplerEntry, Study, built_in_studies, labelled
+from negbench.studies.study import (
+    DatasetEntry,
+    SamplerEntry,
+    Study,
+    built_in_studies,
+    find_study,
+    labelled,
+    read_study,
+)
 from negbench.studies.winners import StoredSettings
 from negbench.tasks.link_negatives import KINDS
 from negbench.training.rescore import rescore
@@ -34,8 +42,11 @@ def study_options(
 ) -> Options:
     if preset not in ("tuned", "paper"):
         raise unknown("preset", preset, ["tuned", "paper"])
-    tuned = preset == "tuned" and winners_file(file).exists()
-    stored = StoredSettings.read(winners_file(file)) if tuned else StoredSettings()
+    stored = borrowed = StoredSettings()
+    if preset == "tuned":
+        stored = _winners(file)
+        if lender := read_study(file).tuned_in:
+            borrowed = _winners(find_study(lender))
     return Options(
         execution.device_kind(),
         "paper" if preset == "paper" else None,
@@ -43,7 +54,13 @@ def study_options(
         {"epochs": 1} if quick else {},
         missing_data_is_fatal=False,
         fetch=fetch,
+        borrowed=borrowed.winners,
     )
+
+
+def _winners(study_file: Path) -> StoredSettings:
+    path = winners_file(study_file)
+    return StoredSettings.read(path) if path.exists() else StoredSettings()
 
 
 def result_name(name: str, file: Path, preset: str, quick: bool) -> str:

@@ -69,6 +69,7 @@ class Study(Settings, coerce_numbers_to_str=True):
     metric: str | None = None  # of the table: a metric, "seconds" or "epoch-seconds"
     negatives: list[str] = []  # score each link run against all of these kinds
     model_tuned_for: str | None = None  # a row; the others take its model's settings
+    tuned_in: str | None = None  # a study, whose winners serve the cells that have none here
     claims: list[Claim] = []
     figures: list[Figure] = list(USUAL_FIGURES)
     kind: Literal["runs", "statistics"] = "runs"  # statistics: only the datasets' counts
@@ -107,8 +108,9 @@ class Study(Settings, coerce_numbers_to_str=True):
                 if entry.model_extra.get(key)
             }
             datasets[index] = entry.model_copy(update=files)
+        samplers, lender = list(map(moved, self.samplers)), self.tuned_in and beside(self.tuned_in)
         return self.model_copy(
-            update={"datasets": datasets, "samplers": list(map(moved, self.samplers))}
+            update={"datasets": datasets, "samplers": samplers, "tuned_in": lender}
         )
 
 

@@ -147,14 +147,19 @@ def tune(
     first = [Search(cell, _model_space(cell)) for cell in runnable if cell.label == model_row]
     if not first:
         raise unknown("row in model_tuned_for", model_row, {cell.label for cell in runnable})
+    if lacking := set(map(_pair, runnable)) - {_pair(s.cell) for s in first}:
+        dataset, model = min(lacking)
+        raise InputError(f"{model_row}, which tunes the model, cannot run {model} on {dataset}.")
     starts = {
-        (s.cell.dataset, s.cell.model): {key: s.best[1].config.flat()[key] for key in s.space}
+        _pair(s.cell): {key: s.best[1].config.flat()[key] for key in s.space}
         for s in _searched(first, trials, execution)
     }
-    searches = [
-        Search(c, _sampler_space(c), starts.get((c.dataset, c.model), {})) for c in runnable
-    ]
+    searches = [Search(c, _sampler_space(c), starts[_pair(c)]) for c in runnable]
     return _searched(searches, trials, execution)
+
+
+def _pair(cell: Cell) -> tuple[str, str]:
+    return cell.dataset, cell.model
 
 
 def _searched(searches: list[Search], trials: int, execution: Execution) -> list[Search]:

@@ -1,6 +1,7 @@
 title: "Ground-Up, Figure 2: loss curves, and Recall against the class prior and against k"
 datasets: [movielens]
 models: [mf]
+tuned_in: ground-up/table1
 samplers:
   - {label: RNS, name: uniform}
   - {label: PNS, name: popularity}

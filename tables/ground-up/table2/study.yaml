@@ -5,6 +5,7 @@ notes:
     formula as printed has a row of its own.
 datasets: [movielens, pinterest]
 models: [mf]
+tuned_in: ground-up/table1
 samplers:
   - {label: Full method, name: debiased}
   - {label: (A) Removing adaptive reweight, name: debiased, set: {adaptive: false}}

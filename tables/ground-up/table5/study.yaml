@@ -8,6 +8,7 @@ notes:
     their 18th epoch, which cut some slow starters short, so a row may be below its best.
 datasets: [movielens, pinterest, lastfm]
 models: [mf, lightgcn]
+tuned_in: ground-up/table1
 samplers:
   - {label: RNS, name: uniform, set: {refresh: 1}}
   - {label: PNS, name: popularity}

@@ -4,6 +4,7 @@ notes:
 datasets: [cora]
 splits: 5
 models: [gcn]
+tuned_in: rans/table1
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
   - {label: UNS-D, name: uniform-pairs}

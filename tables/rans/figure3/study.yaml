@@ -2,6 +2,7 @@ title: "RANS, Figure 3: sensitivity to delta and eta"
 datasets: [cora]
 splits: 5
 models: [gcn]
+tuned_in: rans/table1
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
   - {label: RANS, name: rans, sweep: {delta: [0.01, 0.1, 0.3, 0.5], eta: [0.5, 0.8, 0.95, 0.99]}}

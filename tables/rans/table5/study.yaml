@@ -10,7 +10,7 @@ datasets:
   - {name: ogbl-ddi, seeds: 10}
   - {name: ogbl-collab, seeds: 10}
 models: [gcn]
-model_tuned_for: UNS-D
+tuned_in: rans/table1
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
   - {label: USNS-S, name: uniform, set: {refresh: never}}
