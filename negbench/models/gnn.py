@@ -1,5 +1,6 @@
 """A message-passing encoder with a pair decoder, as in OGB's examples and the RANS paper."""
 
+import math
 from abc import abstractmethod
 from typing import Annotated, Literal, Self
 
@@ -17,6 +18,7 @@ from negbench.ops.hadamard import hadamard
 from negbench.ops.memory import check_fits
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
+_STEPS_PER_EPOCH = 8
 _PAIRS_AT_ONCE = {"cpu": 2**12, "cuda": 2**18}  # on a CPU, what stays in the cache
 
 
@@ -88,7 +90,8 @@ class Gnn(Model):
 
     @classmethod
     def default_batch_size(cls, n_edges: int) -> int:
-        return 65_536  # a step encodes the whole graph, so small graphs train in one batch
+        """A step encodes the whole graph, so steps are few. Dense graphs crawl in a single one."""
+        return 1 << min(max(round(math.log2(n_edges / _STEPS_PER_EPOCH)), 12), 16)
 
     def forward(self) -> View:
         hidden = self.layers[0](self.inputs)

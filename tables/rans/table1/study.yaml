@@ -5,8 +5,8 @@ datasets:
   - {name: cora, splits: 5, metric: hits@10}
   - {name: citeseer, splits: 5, metric: hits@10}
   - {name: pubmed, splits: 5, metric: hits@100}
-  - {name: chameleon, splits: 5, metric: hits@10}
-  - {name: squirrel, splits: 5, metric: hits@100}
+  - {name: chameleon, splits: 5, metric: hits@10, set: &dense {epochs: 200, patience: 30}}
+  - {name: squirrel, splits: 5, metric: hits@100, set: *dense}
   - {name: ogbl-ddi, seeds: 10, metric: hits@20}
   - {name: ogbl-collab, seeds: 10, metric: hits@50}
 models: [gcn]

@@ -5,8 +5,8 @@ datasets:
   - {name: cora, splits: 5}
   - {name: citeseer, splits: 5}
   - {name: pubmed, splits: 5}
-  - {name: chameleon, splits: 5}
-  - {name: squirrel, splits: 5}
+  - {name: chameleon, splits: 5, set: &dense {epochs: 200, patience: 30}}
+  - {name: squirrel, splits: 5, set: *dense}
   - {name: ogbl-ddi, seeds: 10}
   - {name: ogbl-collab, seeds: 10}
 models: [gcn]
