@@ -162,6 +162,7 @@ def reproduce(
     preset: Literal["tuned", "paper"] = "tuned",
     dataset: Names = (),
     model: Names = (),
+    sampler: Names = (),
     seeds: int | None = None,
     add_sampler: Names = (),
     device: Device = "auto",
@@ -173,7 +174,7 @@ def reproduce(
     file = find_study(str(study))
     whole = read_study(file)
     chosen = steps.narrowed(
-        whole, _listed(dataset), _listed(add_sampler), seeds, None, _listed(model)
+        whole, _listed(dataset), _listed(add_sampler), seeds, None, _listed(model), _listed(sampler)
     )
     execution = Execution(RunStore(Path(runs)), device, threads, jobs)
     options = steps.study_options(file, preset, execution)

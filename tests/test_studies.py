@@ -306,6 +306,16 @@ def test_a_dataset_or_the_command_may_take_only_some_models(cli):
     assert cli("reproduce s.yaml --model gcn").refused("gcn")
 
 
+def test_the_command_may_take_only_some_rows(cli):
+    write_study(claims=[{"text": "DNS wins", "better": "DNS"}])
+    assert cli("reproduce s.yaml --sampler dns").code == 0
+    assert list(measured("results/s")) == ["most-popular", "DNS"]
+    page = Path("results/s/table.md").read_text()
+    assert "--sampler dns" in page and "| undecided | uniform | not measured |" in page
+    assert cli("tune --study s.yaml --sampler DNS --trials 2 --json").one["sampler"] == "dns"
+    assert cli("reproduce s.yaml --sampler popularity").refused("row of this study")
+
+
 def test_a_model_tuned_once_serves_every_sampler(cli):
     write_study(samplers=["uniform", "dns"], model_tuned_for="uniform")
     uniform, dns = cli("tune --study s.yaml --trials 4 --json").lines

@@ -35,6 +35,7 @@ def reproduce(
     dry_run: Annotated[bool, Option("--dry-run", help="Show the plan and stop.")] = False,
     dataset: Annotated[str | None, Option(help="Only these; others take their place.")] = None,
     model: Annotated[str | None, Option(help="Only these of the study's models.")] = None,
+    sampler: Annotated[str | None, Option(help="Only these rows, by their labels.")] = None,
     seeds: o.Seeds = None,
     add_sampler: Annotated[list[str] | None, Option(help="Add a row. May be repeated.")] = None,
     out: Annotated[Path | None, Option(help="The folder to write. Default: results/NAME.")] = None,
@@ -55,11 +56,13 @@ def reproduce(
 
     added = [name for listed in add_sampler or [] for name in o.names(listed)]
     repeats = seeds or int(quick), int(quick)
-    chosen = steps.narrowed(whole, o.names(dataset), added, *repeats, o.names(model))
+    chosen = steps.narrowed(
+        whole, o.names(dataset), added, *repeats, o.names(model), o.names(sampler)
+    )
     execution = where.execution()
     options = steps.study_options(file, preset, execution, quick, fetch=not dry_run)
     words = ["negbench", "reproduce", study, "--preset", preset, *["--quick"] * quick]
-    given = [("--dataset", dataset), ("--model", model), ("--seeds", seeds)]
+    given = [("--dataset", dataset), ("--model", model), ("--sampler", sampler), ("--seeds", seeds)]
     for flag, value in [*given, *(("--add-sampler", name) for name in added)]:
         words += [flag, str(value)] if value else []
     command, failed = shlex.join(words), False

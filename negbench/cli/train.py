@@ -97,11 +97,11 @@ def tune(
     from negbench.studies.winners import StoredSettings
 
     if study:
-        if grid.samplers or grid.losses or grid.seed or any(grid.data().values()):
-            raise InputError("A study has its own data options, samplers, losses and seeds.")
+        if grid.losses or grid.seed or any(grid.data().values()):
+            raise InputError("A study has its own data options, losses and seeds.")
         file = find_study(study)
         only = o.names(grid.dataset), (), grid.seeds or 1, grid.splits, o.names(grid.models)
-        chosen = narrowed(read_study(file), *only)
+        chosen = narrowed(read_study(file), *only, o.names(grid.samplers))
         out = out or (None if file in built_in_studies().values() else winners_file(file))
     else:
         chosen = grid.study()

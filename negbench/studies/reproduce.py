@@ -10,6 +10,7 @@ import torch
 from negbench.data.manifests import manifests
 from negbench.errors import InputError, unknown
 from negbench.progress import note
+from negbench.reporting.claims import Claim
 from negbench.reporting.page import Table
 from negbench.reporting.results import scale_of
 from negbench.reporting.summary import TIMES, Estimate, Row, Section, grouped, with_floor
@@ -77,8 +78,9 @@ def narrowed(
     seeds: int | None = None,
     splits: int | None = None,
     models: Sequence[str] = (),
+    rows: Sequence[str] = (),
 ) -> Study:
-    """With only `datasets`, which need not be its own, only `models`, and `samplers` added."""
+    """With only `datasets`, which need not be its own, `models` and `rows`; and more `samplers`."""
     entries = [
         entry
         for name in datasets
@@ -89,6 +91,12 @@ def narrowed(
     ]
     repeats = {key: count for key, count in (("seeds", seeds), ("splits", splits)) if count}
     wanted = [entry.label or entry.name for entry in labelled(study.models, models)]
+    kept = labelled(study.samplers, rows, "row") or study.samplers
+
+    def against_all(claim: Claim) -> Claim:
+        """Leaving a rival out must not let a claim hold."""
+        others = [label for label in study.row_labels if label != claim.better]
+        return claim.model_copy(update={"than": claim.rivals or others}) if rows else claim
 
     def narrow(entry: DatasetEntry) -> DatasetEntry:
         own = [m for m in wanted if entry.models is None or m in entry.models]
@@ -97,7 +105,8 @@ def narrowed(
     return study.model_copy(
         update={
             "datasets": list(map(narrow, entries or study.datasets)),
-            "samplers": [*study.samplers, *(SamplerEntry(name=name) for name in samplers)],
+            "claims": list(map(against_all, study.claims)),
+            "samplers": [*kept, *(SamplerEntry(name=name) for name in samplers)],
         }
     )
 
@@ -119,6 +128,7 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
     for kind in set(study.negatives) - set(KINDS):
         raise unknown("kind of negatives", kind, KINDS)
     labels = {cell.label for cell in cells} | {TASKS.load(task).floor for task in TASKS.names}
+    labels |= set(study.row_labels)
     names = [entry.label or entry.name for entry in study.datasets]
     datasets = [f"{n} against {kind}" for n in names for kind in study.negatives] or names
     for claim in study.claims:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
@@ -12,6 +12,7 @@ from negbench.errors import InputError, unknown
 from negbench.files import shipped
 from negbench.reporting.charts import USUAL_FIGURES, Figure
 from negbench.reporting.claims import Claim
+from negbench.reporting.summary import label_of
 from negbench.runs.overrides import flattened, read_yaml
 from negbench.runs.plugins import is_file_name
 from negbench.settings import Settings
@@ -31,6 +32,9 @@ class Entry(Settings, coerce_numbers_to_str=True):
     @classmethod
     def _from_name(cls, entry: Any) -> Any:
         return {"name": entry} if isinstance(entry, str) else entry
+
+
+Listed = TypeVar("Listed", bound=Entry)
 
 
 class DatasetEntry(Entry, extra="allow"):
@@ -81,6 +85,14 @@ class Study(Settings, coerce_numbers_to_str=True):
             raise ValueError("a seed comes twice")
         return seeds
 
+    @property
+    def row_labels(self) -> list[str]:
+        return [
+            label_of(row.label or row.name, point)
+            for row in self.samplers
+            for point in row.points()
+        ]
+
     def located(self, folder: Path) -> Self:
         """Finds the files that a study names beside it, so that it runs from any folder."""
 
@@ -114,11 +126,11 @@ class Study(Settings, coerce_numbers_to_str=True):
         )
 
 
-def labelled(models: Sequence[Entry], labels: Sequence[str]) -> list[Entry]:
-    by_label = {(entry.label or entry.name).lower(): entry for entry in models}
+def labelled(entries: Sequence[Listed], labels: Sequence[str], kind: str = "model") -> list[Listed]:
+    by_label = {(entry.label or entry.name).lower(): entry for entry in entries}
     for label in labels:
         if label.lower() not in by_label:
-            raise unknown("model of this study", label, by_label)
+            raise unknown(f"{kind} of this study", label, by_label)
     return [by_label[label.lower()] for label in labels]
 
 
