@@ -325,6 +325,7 @@ def test_a_model_tuned_once_serves_every_sampler(cli):
         training = trial["config"]["training"]
         tried[trial["sampler"]].add((training["lr"], training["l2"]))
     assert len(tried["uniform"]) == dns["trials"] == 4 and tried["dns"] == {shared}
+    assert cli("tune --study s.yaml --trials 4 --sampler dns --json").lines[0] == dns
     write_study(model_tuned_for="rns")
     assert cli("tune --study s.yaml").refused("model_tuned_for")
 
@@ -339,20 +340,22 @@ def test_a_model_is_not_left_untuned_where_its_row_cannot_run(cli):
     assert cli("tune --study s.yaml").refused("cannot run lightgcn on simulated")
 
 
-def test_a_study_borrows_the_nearest_winner_of_another(cli):
+def test_a_study_borrows_the_winners_of_another_by_label(cli):
     def winner(cell, sampler, **settings):
         methods = {"dataset": "simulated", "model": "mf", "sampler": sampler, "loss": "bpr"}
         found = {"cell": f"simulated / mf / {cell}", "trials": 1, "valid": {}, "set": settings}
         return methods | found
 
-    write_study("all/main.yaml")
+    static = {"label": "static", "name": "uniform", "set": {"refresh": "never"}}
+    fresh = {"label": "fresh", "name": "uniform"}
+    write_study("all/main.yaml", samplers=[static, fresh, "dns"])
     lent = [
         winner("static", "uniform", lr=0.11, **{"sampler.refresh": "never"}),
-        winner("fresh", "uniform", lr=0.12, **{"sampler.refresh": 1}),
-        winner("DNS", "dns", lr=0.13),
+        winner("fresh", "uniform", lr=0.12, **{"sampler.refresh": 5}),
+        winner("dns", "dns", lr=0.13),
     ]
     Path("all/main.tuned.yaml").write_text(yaml.safe_dump({"winners": lent}))
-    rows = [{"name": "uniform", "sweep": {"refresh": ["never", 1]}}, "dns", "popularity"]
+    rows = [static | {"label": "once", "tuned_as": "static"}, fresh, "dns", "popularity"]
     write_study("all/more.yaml", samplers=rows, tuned_in="main.yaml", seeds=1)
     own = [winner("dns", "dns", lr=0.14)]
     Path("all/more.tuned.yaml").write_text(yaml.safe_dump({"winners": own}))
@@ -365,9 +368,21 @@ def test_a_study_borrows_the_nearest_winner_of_another(cli):
         rates[sampler["name"], sampler["settings"].get("refresh")] = config["training"]["lr"]
     assert rates == {
         ("uniform", "never"): 0.11,
-        ("uniform", 1): 0.12,
+        ("uniform", 5): 0.12,
         ("dns", None): 0.14,
         ("popularity", 1): MODELS.load("mf").defaults["lr"],
     }
+    write_study(tuned_in="all/main.yaml", samplers=[{"name": "dns", "tuned_as": "hard"}])
+    assert cli("reproduce s.yaml").refused("hard")
     write_study(tuned_in="ground-up/table9")
     assert cli("reproduce s.yaml").refused("ground-up/table9")
+
+
+@pytest.mark.parametrize("name", built_in_studies())
+def test_a_built_in_study_borrows_from_rows_of_the_same_sampler(name):
+    study = read_study(built_in_studies()[name])
+    lender = read_study(built_in_studies()[study.tuned_in or name])
+    lent = {row.label or row.name: row for row in lender.samplers}
+    for row in study.samplers:
+        source = lent.get(row.tuned_as or row.label or row.name)
+        assert source.name == row.name if source else row.name == "unbiased"

@@ -101,7 +101,10 @@ def tune(
             raise InputError("A study has its own data options, losses and seeds.")
         file = find_study(study)
         only = o.names(grid.dataset), (), grid.seeds or 1, grid.splits, o.names(grid.models)
-        chosen = narrowed(read_study(file), *only, o.names(grid.samplers))
+        whole, rows = read_study(file), o.names(grid.samplers)
+        if rows and whole.model_tuned_for:  # the other rows start from its result
+            rows.append(whole.model_tuned_for)
+        chosen = narrowed(whole, *only, rows)
         out = out or (None if file in built_in_studies().values() else winners_file(file))
     else:
         chosen = grid.study()

@@ -20,7 +20,7 @@ from negbench.runs.record import SplitInfo
 from negbench.runs.registry import LOSSES, MODELS, SAMPLERS, TASKS
 from negbench.studies.configs import Ground, loss_name, resolve
 from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study, labelled
-from negbench.studies.winners import StoredSettings, Winner
+from negbench.studies.winners import StoredSettings
 from negbench.training.job import Job
 
 _ROLES = ("", "data", "model", "sampler", "loss")
@@ -37,7 +37,7 @@ class Options:
     typed: Overrides = field(default_factory=dict)  # all of which must be used
     missing_data_is_fatal: bool = True
     fetch: bool = True
-    borrowed: Sequence[Winner] = ()  # another study's, for the cells that have none in `stored`
+    borrowed: StoredSettings = field(default_factory=StoredSettings)  # from the study `tuned_in`
 
 
 @dataclass(frozen=True)
@@ -179,24 +179,17 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
                     options,
                     missing,
                 )
-                yield _with_winner(cell) if trained and splits else cell
+                yield _with_winner(cell, row.tuned_as or cell.row) if trained and splits else cell
 
 
-def _with_winner(cell: Cell) -> Cell:
+def _with_winner(cell: Cell, lending_row: str) -> Cell:
     info, (model, sampler, loss) = cell.splits[0][0], cell.methods
     key = info.dataset, model, sampler, loss_name(sampler, loss, info.task)
+    # Rows are matched by label, since static and refreshed pairs share all their methods.
+    lent = f"{cell.dataset} / {cell.model} / {lending_row}"
     winner = cell.options.stored.winner(*key, cell=cell.name)
-    if winner:
-        return replace(cell, tuned=winner.set)
-    # Several rows may share their methods, as static and refreshed pairs do.
-    alike = [replace(cell, tuned=w.set) for w in cell.options.borrowed if w.methods == key]
-    return min(alike, key=_overridden, default=cell)
-
-
-def _overridden(cell: Cell) -> int:
-    """How many of its tuned settings the cell itself sets to something else."""
-    settings = cell.jobs()[0].config.flat()
-    return sum(settings.get(key) != value for key, value in cell.tuned.items())
+    winner = winner or cell.options.borrowed.winner(*key, cell=lent)
+    return replace(cell, tuned=winner.set) if winner else cell
 
 
 def _refuse_unknown_groups(study: Study, options: Options) -> None:

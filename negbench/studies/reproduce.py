@@ -45,9 +45,7 @@ def study_options(
         raise unknown("preset", preset, ["tuned", "paper"])
     stored = borrowed = StoredSettings()
     if preset == "tuned":
-        stored = _winners(file)
-        if lender := read_study(file).tuned_in:
-            borrowed = _winners(find_study(lender))
+        stored, borrowed = _winners(file), _borrowed(read_study(file))
     return Options(
         execution.device_kind(),
         "paper" if preset == "paper" else None,
@@ -55,13 +53,22 @@ def study_options(
         {"epochs": 1} if quick else {},
         missing_data_is_fatal=False,
         fetch=fetch,
-        borrowed=borrowed.winners,
+        borrowed=borrowed,
     )
 
 
 def _winners(study_file: Path) -> StoredSettings:
     path = winners_file(study_file)
     return StoredSettings.read(path) if path.exists() else StoredSettings()
+
+
+def _borrowed(study: Study) -> StoredSettings:
+    file = find_study(study.tuned_in) if study.tuned_in else None
+    labels = read_study(file).row_labels if file else []
+    for row in study.samplers:
+        if row.tuned_as and row.tuned_as not in labels:
+            raise unknown("row of the study in tuned_in", row.tuned_as, labels)
+    return _winners(file) if file else StoredSettings()
 
 
 def result_name(name: str, file: Path, preset: str, quick: bool) -> str:
@@ -95,7 +102,7 @@ def narrowed(
 
     def against_all(claim: Claim) -> Claim:
         """Leaving a rival out must not let a claim hold."""
-        others = [label for label in study.row_labels if label != claim.better]
+        others = [label for label in [*study.row_labels, *samplers] if label != claim.better]
         return claim.model_copy(update={"than": claim.rivals or others}) if rows else claim
 
     def narrow(entry: DatasetEntry) -> DatasetEntry:

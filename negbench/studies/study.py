@@ -50,6 +50,7 @@ class SamplerEntry(Entry):
     """An empty name stands for the task's default sampler."""
 
     loss: str | None = None
+    tuned_as: str | None = None  # its row in the study `tuned_in`, if that has another label
     sweep: dict[str, Annotated[list[str | bool | int | float], Field(min_length=1)]] = {}
 
     def points(self) -> Iterator[dict[str, Any]]:
@@ -131,7 +132,7 @@ def labelled(entries: Sequence[Listed], labels: Sequence[str], kind: str = "mode
     for label in labels:
         if label.lower() not in by_label:
             raise unknown(f"{kind} of this study", label, by_label)
-    return [by_label[label.lower()] for label in labels]
+    return [by_label[label] for label in dict.fromkeys(map(str.lower, labels))]
 
 
 def built_in_studies() -> dict[str, Path]:

@@ -25,13 +25,10 @@ class Winner(Settings):
     set: dict[str, Any]
 
     @property
-    def methods(self) -> tuple[str, ...]:
-        return self.dataset, self.model, self.sampler, self.loss
-
-    @property
     def key(self) -> tuple[str | None, ...]:
         # A cell's name stays the same from any folder, which the paths of its files do not.
-        return (self.cell, self.loss) if self.cell else self.methods
+        methods = self.dataset, self.model, self.sampler, self.loss
+        return (self.cell, self.loss) if self.cell else methods
 
 
 @dataclass(frozen=True)

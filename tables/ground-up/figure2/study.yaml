@@ -15,8 +15,8 @@ samplers:
   - {label: MixGCF, name: mixgcf}
   - {label: Our Method, name: debiased}
   - {label: Our Method as printed, name: debiased, set: {form: printed}}
-  - {label: Class prior, name: debiased, sweep: {prior_ratio: [1.5, 2, 3, 5, 10, 20]}}
-  - {label: Negatives, name: debiased, sweep: {k: [1, 2, 4, 8, 16, 32]}}
+  - {label: Class prior, name: debiased, tuned_as: Our Method, sweep: {prior_ratio: [1.5, 2, 3, 5, 10, 20]}}
+  - {label: Negatives, name: debiased, tuned_as: Our Method, sweep: {k: [1, 2, 4, 8, 16, 32]}}
 seeds: 3
 metric: recall@20
 figures: [loss, sweeps]

@@ -3,19 +3,23 @@ notes:
   - >-
     Full method and A to D are debiased in negbench's normalised form, which is not the paper's formula. The
     formula as printed has a row of its own.
+  - >-
+    A to D keep the full method's tuned settings, and E has the defaults. On movielens the tuned
+    prior is 0.53, so D hardly differs from the full method.
 datasets: [movielens, pinterest]
 models: [mf]
 tuned_in: ground-up/table1
 samplers:
-  - {label: Full method, name: debiased}
-  - {label: (A) Removing adaptive reweight, name: debiased, set: {adaptive: false}}
-  - {label: (B) Constant propensity score, name: debiased, set: {propensity: constant}}
+  - {label: Full method, name: debiased, tuned_as: Our Method}
+  - {label: (A) Removing adaptive reweight, name: debiased, tuned_as: Our Method, set: {adaptive: false}}
+  - {label: (B) Constant propensity score, name: debiased, tuned_as: Our Method, set: {propensity: constant}}
   - label: (C) Propensity w/o regularization
     name: debiased
+    tuned_as: Our Method
     set: {moment_weight: 0, order_weight: 0, co_train: true}
-  - {label: (D) Uninformative class prior, name: debiased, set: {prior: 0.5}}
+  - {label: (D) Uninformative class prior, name: debiased, tuned_as: Our Method, set: {prior: 0.5}}
   - {label: (E) Sampling for unbiased case, name: unbiased}
-  - {label: Full method as printed, name: debiased, set: {form: printed}}
+  - {label: Full method as printed, name: debiased, tuned_as: Our Method as printed, set: {form: printed}}
 seeds: 3
 metric: recall@20
 claims:

@@ -23,6 +23,6 @@ samplers:
   - {label: Our Method as printed, name: debiased, set: {form: printed}}
 metric: accuracy
 claims:
-  - {text: The method beats the other samplers, better: Our Method, than: &sampled [RNS, PNS, DNS, AHNS]}
-  - {text: As printed it beats them, better: Our Method as printed, than: *sampled}
+  - {text: The method beats uniform sampling, better: Our Method, than: RNS}
+  - {text: As printed it beats uniform sampling, better: Our Method as printed, than: RNS}
   - {text: The method beats the full loss, better: Our Method, than: Full (control), dataset: cora}

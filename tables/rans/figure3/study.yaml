@@ -5,7 +5,10 @@ models: [gcn]
 tuned_in: rans/table1
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
-  - {label: RANS, name: rans, sweep: {delta: [0.01, 0.1, 0.3, 0.5], eta: [0.5, 0.8, 0.95, 0.99]}}
+  - label: RANS
+    name: rans
+    set: {oversample: 10}
+    sweep: {delta: [0.01, 0.1, 0.3, 0.5], eta: [0.5, 0.8, 0.95, 0.99]}
 metric: hits@20
 figures: [sweeps]
 claims:

@@ -9,7 +9,7 @@ tuned_in: rans/table1
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
   - {label: USNS-S, name: uniform, set: {refresh: never}}
-  - {label: PNS, name: feature-similarity, set: {refresh: never}}
+  - {label: PNS, name: feature-similarity, tuned_as: PNS-S, set: {refresh: never}}
   - {label: UNS-D, name: uniform-pairs}
   - {label: RANS, name: rans}
 negatives: [uniform-pairs, uniform, feature-similarity]
