@@ -117,6 +117,9 @@ def test_recommendations(row, store):
     assert "best and cheap cannot be told apart; take the cheapest, cheap" in advice(
         poor, cheap, best
     )
+    noisy = row("noisy", [0.20, 0.35, 0.50], 1)
+    assert "cannot be told apart; take best, which leads" in advice(noisy, best)
+    assert "within a standard error of the best, cheap" in advice(noisy, cheap, best)
     assert "take best, which is ahead" in advice(poor, best)
     smoke = advice(poor, best, row("smoke", [0.01], 0.1))
     assert "take best," in smoke and "Too few runs to judge: smoke" in smoke

@@ -177,12 +177,19 @@ def _advice(rows: list[Row], metric: str, store: RunStore) -> str:
         return f"{leader.label} scored highest, but shares too few splits with the others to tell."
     if len(tied) == 1:
         return f"take {leader.label}, which is ahead of the others.{caveat}"
-    verdict = f"{_names(tied)} cannot be told apart; take the cheapest"
-    if len({record.machine for row in tied for record in row.records}) > 1:
+    verdict = f"{_names(tied)} cannot be told apart"
+    # Noisy runs fail to tell even a far worse row from the leader, so a tie is not enough.
+    close = [leader, *(r for r, d in compared if d.noise and d.mean**2 <= d.noise.variance)]
+    if len(close) == 1:
+        return f"{verdict}; take {leader.label}, which leads by over a standard error.{caveat}"
+    verdict += "; take the cheapest"
+    if len(close) < len(tied):
+        verdict += " within a standard error of the best"
+    if len({record.machine for row in close for record in row.records}) > 1:
         return (
             f"{verdict}. They ran on different hardware, so their times do not say which.{caveat}"
         )
-    cheapest = min(tied, key=lambda row: _mean(row, "seconds"))
+    cheapest = min(close, key=lambda row: _mean(row, "seconds"))
     return f"{verdict}, {cheapest.label} ({_mean(cheapest, 'seconds'):.1f} s).{caveat}"
 
 

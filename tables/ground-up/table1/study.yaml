@@ -4,8 +4,8 @@ notes:
     Our Method is debiased in negbench's normalised form, which is not the paper's formula. The
     formula as printed has a row of its own.
   - >-
-    Only mf on movielens is tuned, with 8 trials a row. Except for RNS, trials could be pruned from
-    their 18th epoch, which cut some slow starters short, so a row may be below its best.
+    Only movielens is tuned, with 8 trials a row. With mf, the trials of every row but RNS could be
+    pruned from their 18th epoch, which cut some slow starters short, so a row may be below its best.
 datasets: [movielens, pinterest, lastfm]
 models: [mf, lightgcn]
 samplers:
@@ -29,3 +29,4 @@ claims:
     than: &baselines [RNS, PNS, LogQ, DNS, SENSEI, MCNS, AHNS, IRGAN, NMRN, MixGCF]
   - {text: As printed it beats every baseline, better: Our Method as printed, than: *baselines}
   - {text: The method beats uniform sampling, better: Our Method, than: RNS}
+  - {text: Hard negatives beat uniform ones, better: DNS, than: RNS}

@@ -1,6 +1,9 @@
 title: "RANS, Table 1: samplers for link prediction with a GCN"
 notes:
   - The paper does not give its split ratios. These are 70/10/20, with one uniform negative for each held-out edge.
+  - >-
+    Cora and CiteSeer are tuned on the first split's validation Hits@20: the model once, for UNS-D,
+    and then each row's own settings, in 8 trials or as many as there are combinations.
 datasets:
   - {name: cora, splits: 5, metric: hits@10}
   - {name: citeseer, splits: 5, metric: hits@10}
