@@ -86,6 +86,10 @@ def test_linear(rows, width, outputs, device):
     )
 
 
+def test_linear_takes_a_single_long_row():
+    assert_close(linear(torch.ones(4096), torch.ones(4096, 4096)), torch.full((4096,), 4096.0))
+
+
 @pytest.mark.parametrize("node", [-1, 4])
 def test_a_node_out_of_range_is_an_error_not_a_wild_read(node):
     table = torch.randn(4, 8)

@@ -16,7 +16,7 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
     large = inputs.numel() * len(weight) >= _WORTH_PLANNING
     if not (large and is_cpu_float(inputs) and torch.backends.mkldnn.is_available()):
         return nn.functional.linear(inputs, weight, bias)
-    outputs: Tensor = _Linear.apply(inputs.flatten(end_dim=-2), weight, bias)
+    outputs: Tensor = _Linear.apply(inputs.reshape(-1, inputs.shape[-1]), weight, bias)
     return outputs.view(*inputs.shape[:-1], -1)
 
 
