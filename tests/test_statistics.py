@@ -1,5 +1,7 @@
 """Intervals against SciPy's tests, on records with made-up scores."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -98,6 +100,23 @@ def test_verdicts(row, store):
     claims = [Claim(text="", better=better, than=than) for better, than, _ in cases]
     table = claims_table(claims, [Section("d", rows, M)], store)
     assert [line[3] for line in table.rows] == [verdict for *_, verdict in cases]
+
+
+def test_a_rival_comes_from_the_model_that_the_claim_names(row, store):
+    other = replace(row("plain", [0.80, 0.81, 0.82]), model="lightgcn")
+    only_there = replace(row("mixed", [0.10, 0.11, 0.12]), model="lightgcn")
+    rows = [row("hard", [0.50, 0.51, 0.52]), row("plain", [0.20, 0.21, 0.22]), other, only_there]
+    claims = [
+        Claim(text="", better="hard", than="plain"),
+        Claim(text="", better="hard", than="plain", than_model="lightgcn"),
+        Claim(text="", better="hard", than="mixed"),
+    ]
+    table = claims_table(claims, [Section("d", rows, M)], store)
+    assert [line[3:6] for line in table.rows] == [
+        ["holds", "plain", "+30.00"],
+        ["does not hold", "lightgcn + plain", "-30.00"],
+        ["undecided", "mixed", "not measured"],
+    ]
 
 
 def test_less_time_is_better(row, store):

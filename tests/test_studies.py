@@ -155,9 +155,41 @@ def test_a_link_study_swaps_negatives_and_tracks_the_gap(cli):
     )
 
 
+def test_a_claim_on_the_gap_favours_the_row_that_overfits_less(cli):
+    np.savetxt("edges.csv", small_split("link").arrays["train"], "%d", ",")
+    write_study(
+        datasets=[{"name": "edges.csv", "task": "link"}],
+        models=[{"name": "gcn", "set": {"dim": 8}}, "common-neighbours"],
+        samplers=["uniform", "rans"],
+        set={"epochs": 9, "track": True},
+        claims=[{"text": "smaller", "better": "rans", "than": "uniform", "metric": "gap"}],
+    )
+    assert cli("reproduce s.yaml").code == 0
+    gaps = {"rans": [], "uniform": []}
+    for record in filter(lambda record: record["sampler"], cli("list runs --json").lines):
+        last = record["history"][-1]["tracked"]
+        gaps[record["sampler"]].append(last["train"]["auc"] - last["test"]["auc"])
+    lead = 100 * (np.mean(gaps["uniform"]) - np.mean(gaps["rans"]))
+    assert abs(lead) > 0.01
+    assert f"| uniform | {lead:+.2f} |" in Path("results/s/table.md").read_text()
+
+
+def test_a_row_may_be_for_some_models_only(cli):
+    rows = ["uniform", {"name": "mixgcf", "models": ["lightgcn"]}]
+    write_study(models=["mf", "lightgcn"], samplers=rows, seeds=1)
+    assert [(row["model"], row["label"]) for row in cli("reproduce s.yaml --json").lines[1:]] == [
+        ("mf", "uniform"),
+        ("lightgcn", "uniform"),
+        ("lightgcn", "mixgcf"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
+        ({"samplers": [{"name": "dns", "models": ["gcn"]}]}, ["gcn", "mf"]),
+        ({"claims": [{"text": "", "better": "DNS", "than_model": "gcn"}]}, ["gcn"]),
+        ({"claims": [{"text": "", "better": "DNS", "metric": "gap"}]}, ["track"]),
         ({"sampler": []}, ["'sampler'", "samplers"]),
         ({"samplers": ["unifrom"]}, ["unifrom"]),
         ({"samplers": [{"name": "dns", "sett": {}}]}, ["samplers.0.sett"]),

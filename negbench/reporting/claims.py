@@ -10,6 +10,7 @@ class Claim(Settings, coerce_numbers_to_str=True):
     metric: str | None = None
     dataset: str | None = None
     model: str | None = None
+    than_model: str | None = None  # whose rows the rivals are; None: the same model's
 
     @property
     def rivals(self) -> list[str]:

@@ -132,12 +132,16 @@ def _tests(
         for row in section.rows:
             if row.label != claim.better or claim.model not in (None, row.model):
                 continue
-            peers = [peer for peer in section.rows if peer.model == row.model and peer is not row]
-            named = {other.label: other for other in [*section.rows, *peers]}
+            model = claim.than_model or row.model
+            peers = [peer for peer in section.rows if peer.model == model and peer is not row]
+            # A reference has no model to share, so it may meet any row.
+            named = {o.label: o for o in section.rows if not o.sampler or not row.sampler}
+            named |= {peer.label: peer for peer in peers}
             for label in claim.rivals or [peer.label for peer in peers]:
                 rival = named.get(label)
                 difference = compare(row, rival, metric, store) if rival else None
-                yield _Test(index, section, metric, row, label, difference)
+                name = f"{model} + {label}" if claim.than_model else label
+                yield _Test(index, section, metric, row, name, difference)
 
 
 def recommendations(section: Section, store: RunStore) -> Iterator[str]:

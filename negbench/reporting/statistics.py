@@ -8,7 +8,7 @@ from statistics import fmean, variance
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from negbench.reporting.summary import TIMES, Row, grouped
+from negbench.reporting.summary import GAP, TIMES, Row, grouped
 from negbench.runs.store import RunStore
 
 LEVEL = 0.05
@@ -64,7 +64,7 @@ def compare(first: Row, second: Row, metric: str, store: RunStore) -> Difference
     ours, theirs = (_by_split(row, metric) for row in (first, second))
     if not (splits := [split for split in ours if split in theirs]):
         return None
-    sign = -1 if metric in TIMES else 1
+    sign = -1 if metric in (*TIMES, GAP) else 1
     gaps = [sign * (fmean(ours[split]) - fmean(theirs[split])) for split in splits]
     if len(splits) > 1:
         # Splits of one dataset overlap, so they vary less than fresh data (Nadeau and Bengio).

@@ -15,6 +15,7 @@ TIMES: dict[str, Callable[[Record], float]] = {
     "seconds": lambda record: record.seconds["train"],
     "epoch-seconds": lambda record: record.seconds["train"] / max(record.epochs, 1),
 }
+GAP = "gap"  # for claims: the monitor on training less test pairs, at the last epoch
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Row:
             return []
         if metric in TIMES:
             return [TIMES[metric](record) for record in self.records if record.seconds]
+        if metric == GAP:
+            return [_gap(record) for record in self.records if record.history]
         return [r.metrics[part][metric] for r in self.records if metric in r.metrics[part]]
 
     def estimate(self, metric: str, part: str = "test") -> Estimate | None:
@@ -70,6 +73,12 @@ class Row:
     def mean(self, figure: Callable[[Record], float | None]) -> float | None:
         values = [value for record in self.records if (value := figure(record)) is not None]
         return fmean(values) if values and not self.problem else None
+
+
+def _gap(record: Record) -> float:
+    tracked = [epoch.tracked for epoch in record.history if epoch.tracked][-1]
+    (train,), (test,) = tracked["train"].values(), tracked["test"].values()
+    return train - test
 
 
 @dataclass

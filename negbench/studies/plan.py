@@ -159,10 +159,12 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
     common = options.stored.common, normalised(study.set), _own(dataset, dataset.set)
 
     models = study.models or [Entry(name=task.default_model)]
-    for model in models if dataset.models is None else labelled(models, dataset.models):
+    for model in _models_of(dataset, models):
         trained = issubclass(MODELS.load(model.name), Model)
         rows = study.samplers if trained else []
         for entry in rows or [SamplerEntry(name="")]:
+            if model not in _models_of(entry, models):
+                continue
             row = _canonical(entry, entry.name or task.default_sampler)
             for point in row.points():
                 own = _own(model, model.set), _own(row, row.set | point)
@@ -180,6 +182,10 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
                     missing,
                 )
                 yield _with_winner(cell, row.tuned_as or cell.row) if trained and splits else cell
+
+
+def _models_of(entry: DatasetEntry | SamplerEntry, models: list[Entry]) -> list[Entry]:
+    return models if entry.models is None else labelled(models, entry.models)
 
 
 def _with_winner(cell: Cell, lending_row: str) -> Cell:

@@ -13,7 +13,7 @@ from negbench.progress import note
 from negbench.reporting.claims import Claim
 from negbench.reporting.page import Table
 from negbench.reporting.results import scale_of
-from negbench.reporting.summary import TIMES, Estimate, Row, Section, grouped, with_floor
+from negbench.reporting.summary import GAP, TIMES, Estimate, Row, Section, grouped, with_floor
 from negbench.runs.record import Record
 from negbench.runs.registry import TASKS
 from negbench.studies.execution import Execution
@@ -145,13 +145,18 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
         if claim.dataset and claim.dataset not in datasets:
             raise unknown("dataset in a claim", claim.dataset, datasets)
         models = {cell.model for cell in cells} | {m.label or m.name for m in study.models}
-        if claim.model and claim.model not in models:
-            raise unknown("model in a claim", claim.model, models)
+        for model in filter(None, [claim.model, claim.than_model]):
+            if model not in models:
+                raise unknown("model in a claim", model, models)
     for cell in cells:
         for job, (_, ground) in zip(cell.jobs()[:1], cell.splits, strict=False):
             monitor = [job.config.training.monitor] if job.config.training else []
             recorded = [*ground.metrics, *monitor, *TIMES]
             claimed = [c.metric for c in study.claims if c.dataset in (None, cell.dataset)]
+            if job.config.training and GAP in claimed:
+                if not (job.config.training.track and job.data.task == "link"):
+                    raise InputError(f"A claim on the {GAP} needs link runs with 'track: true'.")
+                claimed = [metric for metric in claimed if metric != GAP]
             for metric in filter(None, [cell.metric, *claimed] if cell.row else []):
                 if metric not in recorded:
                     raise unknown(f"metric for {cell.dataset}", metric, recorded)

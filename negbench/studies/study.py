@@ -50,6 +50,7 @@ class SamplerEntry(Entry):
     """An empty name stands for the task's default sampler."""
 
     loss: str | None = None
+    models: list[str] | None = None  # the labels of those of the study's models that train with it
     tuned_as: str | None = None  # its row in the study `tuned_in`, if that has another label
     sweep: dict[str, Annotated[list[str | bool | int | float], Field(min_length=1)]] = {}
 
