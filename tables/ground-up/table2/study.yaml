@@ -4,8 +4,9 @@ notes:
     Full method and A to D are debiased in negbench's normalised form, which is not the paper's formula. The
     formula as printed has a row of its own.
   - >-
-    A to D keep the full method's tuned settings, and E has the defaults. On movielens the tuned
-    prior is 0.53, so D hardly differs from the full method.
+    A to D keep the full method's tuned settings, and E has the defaults. On movielens these are
+    the same learning rate and L2. The tuned prior there is 0.53, so D hardly differs from the full
+    method; Figure 2 varies the prior.
 datasets: [movielens, pinterest]
 models: [mf]
 tuned_in: ground-up/table1

@@ -1,6 +1,7 @@
 title: "RANS, Figure 2: the generalisation gap"
 notes:
   - The training curve ranks the training edges against the validation negatives.
+  - The gap is Hits@20 on the training edges less that on the test edges, at epoch 300.
 datasets: [cora]
 splits: 5
 models: [gcn]
@@ -13,4 +14,5 @@ set: {track: true, epochs: 300, patience: 300}
 metric: hits@20
 figures: [gap]
 claims:
-  - {text: RANS generalises better than static uniform pairs, better: RANS, than: UNS-S}
+  - {text: RANS has a smaller gap than static pairs, better: RANS, than: UNS-S, metric: gap}
+  - {text: RANS has a smaller gap than refreshed pairs, better: RANS, than: UNS-D, metric: gap}

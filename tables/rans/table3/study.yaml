@@ -7,6 +7,7 @@ notes:
   - >-
     UNS is uniform pairs, drawn anew at every step for neo-gnn, as in its authors' code, and drawn
     once for the others. The paper trains only the GCN with RANS.
+  - The GCN takes the settings tuned for Table 1. The other models keep their defaults.
 datasets: [cora, citeseer]
 splits: 5
 models:
@@ -15,12 +16,15 @@ models:
   - {name: seal, set: {uniform-pairs.refresh: never}}
   - {name: elph, set: {uniform-pairs.refresh: never}}
   - {name: buddy, set: {uniform-pairs.refresh: never}}
+tuned_in: rans/table1
 samplers:
-  - {label: UNS, name: uniform-pairs}
-  - {label: RANS, name: rans}
+  - {label: UNS, name: uniform-pairs, tuned_as: UNS-S}
+  - {label: RANS, name: rans, models: [gcn, buddy]}
 set:
   monitor: hits@100
   data: {largest_component: true, valid_edges_at_test: true}
 metric: hits@100
 claims:
   - {text: RANS improves the GCN, better: RANS, than: UNS, model: gcn}
+  - {text: With it the GCN beats Neo-GNN, better: RANS, model: gcn, than: UNS, than_model: neo-gnn}
+  - {text: With it the GCN beats SEAL, better: RANS, model: gcn, than: UNS, than_model: seal}

@@ -23,3 +23,5 @@ samplers:
   - {label: RANS, name: rans}
 metric: seconds
 figures: [epoch-time]
+claims:
+  - {text: RANS trains in less time than refreshed pairs, better: RANS, than: UNS-D}
