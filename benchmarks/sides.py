@@ -22,10 +22,10 @@ def task_of(dataset, device="cpu", **request):
 
 
 class Negbench:
-    def __init__(self, task, model, sampler, settings, loss=None):
+    def __init__(self, task, model, sampler, settings, preset=None):
         never_validated = {"epochs": 10**6, "eval_every": 10**6}
         config, obstacle = resolve(
-            Ground.of(task), model, sampler, loss, None, [never_validated, settings]
+            Ground.of(task), model, sampler, None, preset, [never_validated, settings]
         )
         assert not obstacle, obstacle
         self.task, self.trainer = task, build_trainer(task, config, seed=0)

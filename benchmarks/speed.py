@@ -21,6 +21,7 @@ MF = SIZE | {"lr": 0.001, "l2": 0, "model.init_std": 0.02}
 THEIR_MF = {"model": "BPR", "embedding_size": 64, "train_batch_size": 1024, "learning_rate": 0.001}
 POOL = {"distribution": "uniform", "sample_num": 1, "dynamic": True, "candidate_num": 16}
 THEIR_GCN = {"model": "LightGCN", "n_layers": 2, "reg_weight": 1e-4, "require_pow": True}
+AS_IN_PYG = {"lr": 0.003, "weight_decay": 0, "model.dropout": 0.2}
 AGAINST_RECBOLE = [  # model, sampler, epochs, our settings, theirs
     ("mf", "uniform", 20, MF, THEIR_MF),
     ("mf", "dns", 10, MF | {"dns.pool": 16}, THEIR_MF | {"train_neg_sample_args": POOL}),
@@ -58,17 +59,17 @@ def recbole(options):
 def pyg(options):
     for seed in range(3):
         task = task_of("cora", options.device, split_seed=seed)
-        sides = Negbench(task, "gcn", "uniform-pairs", {"lr": 0.003}), Pyg(task, 0.003)
+        sides = Negbench(task, "gcn", "uniform-pairs", AS_IN_PYG), Pyg(task, 0.003)
         race(f"gcn, Cora's split {seed}", *sides, 100, "hits@100")
 
 
 def samplers(options):
     task = task_of("movielens", options.device)
     for model in options.models:
-        uniform = {k: Negbench(task, model, "uniform", SIZE | {"uniform.k": k}) for k in (1, 8)}
+        uniform = {k: Negbench(task, model, "uniform", {"uniform.k": k}, "paper") for k in (1, 8)}
         for name in options.samplers:
             # At eta 0, rans replaces its pool after every epoch, which is its worst case.
-            side = Negbench(task, model, name, SIZE | {"rans.eta": 0})
+            side = Negbench(task, model, name, {"rans.eta": 0}, "paper")
             setup = side.trainer.state.progress.train_seconds
             k = 8 if name == "debiased" else 1
             # srns looks at its history from the third epoch, and all of it from the sixth.

@@ -103,7 +103,7 @@ def test_the_prior_stays_between_the_density_and_0_9():
 
 
 def test_the_propensity_starts_at_c_and_is_eq_9s_mlp():
-    trainer, (batch, negatives, view) = step_of("debiased")
+    trainer, (batch, negatives, view) = step_of("debiased", prior_ratio=4)
     net, anchors, targets = trainer.sampler.network, batch.anchors, negatives.targets
     g = view.score(anchors, targets)
     assert_close(net(view.embeddings, anchors, targets, g), torch.full_like(g, 0.25))

@@ -12,8 +12,9 @@ import yaml
 from negbench import api
 from negbench.reporting.summary import label_of
 from negbench.runs.registry import MODELS, SAMPLERS
-from negbench.studies.reproduce import read_published
+from negbench.studies.reproduce import read_published, winners_file
 from negbench.studies.study import built_in_studies, read_study
+from negbench.studies.winners import StoredSettings
 from negbench.testing import small_split
 
 EXAMPLE = Path(__file__).parents[1] / "examples/my_sampler.py"
@@ -418,3 +419,22 @@ def test_a_built_in_study_borrows_from_rows_of_the_same_sampler(name):
     for row in study.samplers:
         source = lent.get(row.tuned_as or row.label or row.name)
         assert source.name == row.name if source else row.name == "unbiased"
+
+
+def test_a_models_defaults_for_a_sampler_yield_to_the_paper_and_to_the_user(train):
+    def settings(options):
+        config = train(f"--model lightgcn --sampler mcns --epochs 1 {options} --json").one["config"]
+        return config["training"]["lr"], config["sampler"]["settings"]["steps"]
+
+    assert settings("") == (0.003, 5)
+    assert settings("--preset paper") == (1e-4, 3)
+    assert settings("--lr 0.5 --set sampler.steps=2") == (0.5, 2)
+
+
+@pytest.mark.parametrize("model", ["mf", "lightgcn"])
+def test_a_models_defaults_for_a_sampler_are_its_stored_winner(model):
+    winners = StoredSettings.read(winners_file(built_in_studies()["ground-up/table1"])).winners
+    for key, value in MODELS.load(model).sampler_defaults.items():
+        owner, name = key.split(".")
+        won = next(w.set for w in winners if w.model == model and owner in (w.sampler, w.loss))
+        assert won.get(name, won.get(f"sampler.{name}", won.get(f"loss.{name}"))) == value

@@ -22,7 +22,8 @@ class Model(nn.Module, ABC):
     tasks: ClassVar[tuple[str, ...]]
     search: ClassVar[dict[str, tuple[float, ...]]] = {}  # tuned with every sampler
     defaults: ClassVar[dict[str, Any]] = {}  # keys as for --set; chosen on validation
-    paper: ClassVar[dict[str, Any]] = {}  # --preset paper
+    sampler_defaults: ClassVar[dict[str, Any]] = {}  # what validated better than a sampler's own
+    paper: ClassVar[dict[str, Any]] = {}  # --preset paper, which leaves sampler_defaults out
 
     def __init__(self, config: Config, graph: Graph) -> None:
         super().__init__()

@@ -11,6 +11,8 @@ from negbench.ops.propagate import SparseMatrix, normalised, propagate
 
 
 class Gcn(Gnn):
+    sampler_defaults = {"rans.delta": 0.05, "rans.eta": 0.8, "rans.oversample": 2}
+
     @cached_property
     def adjacency(self) -> SparseMatrix:
         return normalised(self.graph.forbidden)  # each node's neighbours and itself

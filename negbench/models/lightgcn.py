@@ -20,6 +20,20 @@ class LightGcn(MatrixFactorisation):
     config: Config
     search = {"lr": (0.003, 0.01, 0.03), "l2": (1e-5, 1e-4, 4e-4, 1e-3)}
     defaults = {"lr": 0.01, "l2": 4e-4, "patience": 16}
+    sampler_defaults = {
+        "popularity.exponent": 0.5,
+        "dns.pool": 8,
+        "ahns.pool": 8,
+        "ahns.alpha": 0.5,
+        "ahns.beta": 16.0,
+        "mcns.lr": 0.003,
+        "mcns.steps": 5,
+        "irgan.l2": 1e-5,
+        "irgan.temperature": 0.5,
+        "irgan.generator_lr": 1e-4,
+        "nmrn.lr": 0.003,
+        "debiased.prior_ratio": 20.0,
+    }
     paper = MatrixFactorisation.paper | {"model.layers": 2}
 
     def __init__(self, config: Config, graph: Graph) -> None:

@@ -22,6 +22,18 @@ class MatrixFactorisation(Model):
     tasks = ("recommend", "link")
     search = {"lr": (0.001, 0.003, 0.01), "l2": (0.0003, 0.001, 0.003, 0.01)}
     defaults = {"lr": 0.003, "l2": 0.003, "eval_every": 2, "patience": 16}
+    sampler_defaults = {
+        "uniform.lr": 0.001,
+        "uniform.l2": 0.001,
+        "popularity.exponent": 0.5,
+        "ahns.pool": 8,
+        "ahns.alpha": 0.5,
+        "ahns.beta": 16.0,
+        "mcns.lr": 0.001,
+        "mcns.l2": 0.01,
+        "mcns.steps": 10,
+        "hinge.margin": 0.5,
+    }
     # The Ground-Up paper gives no limit on epochs and no patience.
     paper = {
         "lr": 1e-4,

@@ -32,6 +32,7 @@ class NeoGnn(Gcn):
     config: Config
     tasks = ("link",)
     search = Gcn.search | {"model.beta": (0.0, 0.1)}
+    sampler_defaults = {}
     # The authors' settings for ogbl-collab. They give none for the small graphs.
     paper = {
         "lr": 0.001,

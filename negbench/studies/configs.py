@@ -55,8 +55,8 @@ def resolve(
 ) -> tuple[RunConfig, str | None]:
     """The config, and why it cannot run if it cannot.
 
-    Later layers win: the model's defaults, the sampler's, the task's, the data's, the preset and
-    the user's.
+    Later layers win: the model's defaults, the sampler's, the task's, the data's, the model's
+    for this sampler or else the preset, and the user's.
     """
     model_class = MODELS.load(model)
     obstacles = []
@@ -76,7 +76,7 @@ def resolve(
         sampler_class.defaults,
         TASKS.load(ground.task).defaults,
         manifest.defaults if manifest else {},
-        model_class.paper if preset == "paper" else {},
+        model_class.paper if preset == "paper" else model_class.sampler_defaults,
         manifest.paper if manifest and preset == "paper" else {},
         *overrides,
     ]

@@ -3,10 +3,14 @@ notes:
   - >-
     Every row has the softmax loss and one negative, which is then BPR. debiased reweights that loss,
     and is the same as uniform without its weights. Each paper's method also runs on the other's task.
+  - All the rows of a model share its learning rate and regularisation. A sampler's own settings are its defaults.
 datasets:
   - {name: movielens, seeds: 3, models: [mf, lightgcn]}
   - {name: cora, splits: 5, models: [gcn]}
-models: [mf, lightgcn, gcn]
+models:
+  - {name: mf, set: {lr: 0.003, l2: 0.003}}
+  - {name: lightgcn, set: {lr: 0.01, l2: 0.0004}}
+  - gcn
 samplers:
   - {name: uniform, loss: softmax, set: {refresh: 1}}
   - {name: uniform-pairs, loss: softmax}
