@@ -2,8 +2,9 @@ title: "RANS, Table 1: samplers for link prediction with a GCN"
 notes:
   - The paper does not give its split ratios. These are 70/10/20, with one uniform negative for each held-out edge.
   - >-
-    Cora and CiteSeer are tuned on the first split's validation Hits@20: the model once, for UNS-D,
-    and then each row's own settings, in 8 trials or as many as there are combinations.
+    The preset tuned has winners for Cora, CiteSeer and Chameleon, by the first split's validation Hits@20:
+    the model's settings once, for UNS-D, and then each row's own, in 8 trials or as many as there are combinations.
+  - Chameleon and Squirrel stop after 200 epochs at most.
 datasets:
   - {name: cora, splits: 5, metric: hits@10}
   - {name: citeseer, splits: 5, metric: hits@10}
