@@ -164,6 +164,7 @@ def reproduce(
     model: Names = (),
     sampler: Names = (),
     seeds: int | None = None,
+    splits: int | None = None,
     add_sampler: Names = (),
     device: Device = "auto",
     threads: int | None = None,
@@ -174,7 +175,13 @@ def reproduce(
     file = find_study(str(study))
     whole = read_study(file)
     chosen = steps.narrowed(
-        whole, _listed(dataset), _listed(add_sampler), seeds, None, _listed(model), _listed(sampler)
+        whole,
+        _listed(dataset),
+        _listed(add_sampler),
+        seeds,
+        splits,
+        _listed(model),
+        _listed(sampler),
     )
     execution = Execution(RunStore(Path(runs)), device, threads, jobs)
     options = steps.study_options(file, preset, execution)

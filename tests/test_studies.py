@@ -175,6 +175,14 @@ def test_a_claim_on_the_gap_favours_the_row_that_overfits_less(cli):
     assert f"| uniform | {lead:+.2f} |" in Path("results/s/table.md").read_text()
 
 
+def test_reproduce_takes_another_number_of_splits(cli):
+    np.savetxt("own.csv", small_split().arrays["train"], "%d", ",")
+    write_study(datasets=[{"name": "own.csv", "splits": 5}], set={"epochs": 1}, seeds=1)
+    assert [row["runs"] for row in cli("reproduce s.yaml --splits 2 --json").lines] == [2, 2, 2]
+    assert "--splits 2" in Path("results/s/table.md").read_text()
+    assert api.reproduce("s.yaml", splits=3)["runs"].tolist() == [3, 3, 3]
+
+
 def test_a_row_may_be_for_some_models_only(cli):
     rows = ["uniform", {"name": "mixgcf", "models": ["lightgcn"]}]
     write_study(models=["mf", "lightgcn"], samplers=rows, seeds=1)

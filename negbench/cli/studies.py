@@ -37,6 +37,7 @@ def reproduce(
     model: Annotated[str | None, Option(help="Only these of the study's models.")] = None,
     sampler: Annotated[str | None, Option(help="Only these rows, by their labels.")] = None,
     seeds: o.Seeds = None,
+    splits: Annotated[int | None, Option(min=1, max=1000, help="Run this many splits.")] = None,
     add_sampler: Annotated[list[str] | None, Option(help="Add a row. May be repeated.")] = None,
     out: Annotated[Path | None, Option(help="The folder to write. Default: results/NAME.")] = None,
     as_json: o.Json = False,
@@ -55,15 +56,16 @@ def reproduce(
     from negbench.studies.plan import plan
 
     added = [name for listed in add_sampler or [] for name in o.names(listed)]
-    repeats = seeds or int(quick), int(quick)
+    repeats = seeds or int(quick), splits or int(quick)
     chosen = steps.narrowed(
         whole, o.names(dataset), added, *repeats, o.names(model), o.names(sampler)
     )
     execution = where.execution()
     options = steps.study_options(file, preset, execution, quick, fetch=not dry_run)
     words = ["negbench", "reproduce", study, "--preset", preset, *["--quick"] * quick]
-    given = [("--dataset", dataset), ("--model", model), ("--sampler", sampler), ("--seeds", seeds)]
-    for flag, value in [*given, *(("--add-sampler", name) for name in added)]:
+    only = [("--dataset", dataset), ("--model", model), ("--sampler", sampler)]
+    counts = [("--seeds", seeds), ("--splits", splits)]
+    for flag, value in [*only, *counts, *(("--add-sampler", name) for name in added)]:
         words += [flag, str(value)] if value else []
     command, failed = shlex.join(words), False
 
