@@ -4,9 +4,8 @@ notes:
     Full method and A to D are debiased in negbench's normalised form, which is not the paper's formula. The
     formula as printed has a row of its own.
   - >-
-    A to D keep the full method's tuned settings, and E has the defaults. On movielens these are
-    the same learning rate and L2. The tuned prior there is 0.53, so D hardly differs from the full
-    method; Figure 2 varies the prior.
+    A to D keep the full method's tuned settings. E is another sampler, and had 8 trials of its own.
+    On movielens the tuned prior is 0.53, so D hardly differs from the full method; Figure 2 varies it.
 datasets: [movielens, pinterest]
 models: [mf]
 tuned_in: ground-up/table1
