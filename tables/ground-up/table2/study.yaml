@@ -5,6 +5,7 @@ notes:
     formula as printed has a row of its own.
   - >-
     A to D keep the full method's tuned settings. E is another sampler, and had 8 trials of its own.
+    Untuned, it has the full method's learning rate and L2 on movielens; debiasing has to beat both.
     On movielens the tuned prior is 0.53, so D hardly differs from the full method; Figure 2 varies it.
 datasets: [movielens, pinterest]
 models: [mf]
@@ -19,6 +20,7 @@ samplers:
     set: {moment_weight: 0, order_weight: 0, co_train: true}
   - {label: (D) Uninformative class prior, name: debiased, tuned_as: Our Method, set: {prior: 0.5}}
   - {label: (E) Sampling for unbiased case, name: unbiased}
+  - {label: (E) untuned, name: unbiased}
   - {label: Full method as printed, name: debiased, tuned_as: Our Method as printed, set: {form: printed}}
 seeds: 3
 metric: recall@20
@@ -27,4 +29,4 @@ claims:
   - {text: A learned propensity helps, better: Full method, than: (B) Constant propensity score}
   - {text: The regularisers help, better: Full method, than: (C) Propensity w/o regularization}
   - {text: A tuned class prior helps, better: Full method, than: (D) Uninformative class prior}
-  - {text: Debiasing helps, better: Full method, than: (E) Sampling for unbiased case}
+  - {text: Debiasing helps, better: Full method, than: [(E) Sampling for unbiased case, (E) untuned]}
