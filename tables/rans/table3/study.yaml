@@ -7,7 +7,9 @@ notes:
   - >-
     UNS is uniform pairs, drawn anew at every step for neo-gnn, as in its authors' code, and drawn
     once for the others. The paper trains only the GCN with RANS.
-  - The GCN takes the settings tuned for Table 1. The other models keep their defaults.
+  - >-
+    The preset tuned has winners from the first split's validation pairs: 8 trials for each model, with UNS,
+    and 8 for RANS's own settings. elph keeps its defaults, for lack of computing time.
 datasets: [cora, citeseer]
 splits: 5
 models:
@@ -16,9 +18,9 @@ models:
   - {name: seal, set: {uniform-pairs.refresh: never}}
   - {name: elph, set: {uniform-pairs.refresh: never}}
   - {name: buddy, set: {uniform-pairs.refresh: never}}
-tuned_in: rans/table1
+model_tuned_for: UNS
 samplers:
-  - {label: UNS, name: uniform-pairs, tuned_as: UNS-S}
+  - {label: UNS, name: uniform-pairs}
   - {label: RANS, name: rans, models: [gcn, buddy]}
 set:
   monitor: hits@100

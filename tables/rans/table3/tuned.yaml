@@ -1,0 +1,372 @@
+format: 1
+winners:
+- dataset: cora
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  cell: cora / gcn / UNS
+  trials: 1
+  valid:
+    hits@100: 0.857707509881423
+  set:
+    epochs: 500
+    batch_size: 4096
+    lr: 0.003
+    schedule: constant
+    l2: 0.0
+    weight_decay: 1.0e-05
+    patience: 100
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.layers: 2
+    model.dropout: 0.5
+    model.decoder: mlp
+    model.decoder_layers: 2
+    model.decoder_dropout: 0.3
+    sampler.k: 1
+    sampler.refresh: never
+- dataset: cora
+  model: gcn
+  sampler: rans
+  loss: bce
+  cell: cora / gcn / RANS
+  trials: 8
+  valid:
+    hits@100: 0.8695652173913043
+  set:
+    epochs: 500
+    batch_size: 4096
+    lr: 0.003
+    schedule: constant
+    l2: 0.0
+    weight_decay: 1.0e-05
+    patience: 100
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.layers: 2
+    model.dropout: 0.5
+    model.decoder: mlp
+    model.decoder_layers: 2
+    model.decoder_dropout: 0.3
+    sampler.delta: 0.1
+    sampler.eta: 0.5
+    sampler.oversample: 10
+    sampler.base: null
+    sampler.base_settings: {}
+- dataset: cora
+  model: neo-gnn
+  sampler: uniform-pairs
+  loss: bce
+  cell: cora / neo-gnn / UNS
+  trials: 4
+  valid:
+    hits@100: 0.8952569169960475
+  set:
+    epochs: 500
+    batch_size: 4096
+    lr: 0.003
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0001
+    patience: 100
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.layers: 2
+    model.dropout: 0.5
+    model.decoder: mlp
+    model.decoder_layers: 2
+    model.decoder_dropout: 0.3
+    model.beta: 0.1
+    sampler.k: 1
+    sampler.refresh: 1
+- dataset: cora
+  model: seal
+  sampler: uniform-pairs
+  loss: bce
+  cell: cora / seal / UNS
+  trials: 1
+  valid:
+    hits@100: 0.8063241106719368
+  set:
+    epochs: 50
+    batch_size: 32
+    lr: 0.001
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0
+    patience: 5
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.network: gcn
+    model.hops: 3
+    model.per_hop: null
+    model.layers: 3
+    model.features: true
+    model.k: null
+    model.dropout: 0.5
+    sampler.k: 1
+    sampler.refresh: never
+- dataset: cora
+  model: buddy
+  sampler: uniform-pairs
+  loss: bce
+  cell: cora / buddy / UNS
+  trials: 1
+  valid:
+    hits@100: 0.9229249011857708
+  set:
+    epochs: 100
+    batch_size: 512
+    lr: 0.0001
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0
+    patience: 20
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.hops: 2
+    model.dropout: 0.5
+    model.structure_dropout: 0.5
+    sampler.k: 1
+    sampler.refresh: never
+- dataset: cora
+  model: buddy
+  sampler: rans
+  loss: bce
+  cell: cora / buddy / RANS
+  trials: 8
+  valid:
+    hits@100: 0.9209486166007905
+  set:
+    epochs: 100
+    batch_size: 512
+    lr: 0.0001
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0
+    patience: 20
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.hops: 2
+    model.dropout: 0.5
+    model.structure_dropout: 0.5
+    sampler.delta: 0.5
+    sampler.eta: 0.8
+    sampler.oversample: 10
+    sampler.base: null
+    sampler.base_settings: {}
+- dataset: citeseer
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  cell: citeseer / gcn / UNS
+  trials: 1
+  valid:
+    hits@100: 0.9073569482288828
+  set:
+    epochs: 500
+    batch_size: 4096
+    lr: 0.003
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0001
+    patience: 100
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.layers: 2
+    model.dropout: 0.0
+    model.decoder: mlp
+    model.decoder_layers: 2
+    model.decoder_dropout: 0.3
+    sampler.k: 1
+    sampler.refresh: never
+- dataset: citeseer
+  model: gcn
+  sampler: rans
+  loss: bce
+  cell: citeseer / gcn / RANS
+  trials: 8
+  valid:
+    hits@100: 0.9128065395095368
+  set:
+    epochs: 500
+    batch_size: 4096
+    lr: 0.003
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0001
+    patience: 100
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.layers: 2
+    model.dropout: 0.0
+    model.decoder: mlp
+    model.decoder_layers: 2
+    model.decoder_dropout: 0.3
+    sampler.delta: 0.1
+    sampler.eta: 0.95
+    sampler.oversample: 10
+    sampler.base: null
+    sampler.base_settings: {}
+- dataset: citeseer
+  model: neo-gnn
+  sampler: uniform-pairs
+  loss: bce
+  cell: citeseer / neo-gnn / UNS
+  trials: 4
+  valid:
+    hits@100: 0.9373297002724795
+  set:
+    epochs: 500
+    batch_size: 4096
+    lr: 0.01
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0
+    patience: 100
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.layers: 2
+    model.dropout: 0.0
+    model.decoder: mlp
+    model.decoder_layers: 2
+    model.decoder_dropout: 0.3
+    model.beta: 0.1
+    sampler.k: 1
+    sampler.refresh: 1
+- dataset: citeseer
+  model: seal
+  sampler: uniform-pairs
+  loss: bce
+  cell: citeseer / seal / UNS
+  trials: 1
+  valid:
+    hits@100: 0.8610354223433242
+  set:
+    epochs: 50
+    batch_size: 32
+    lr: 0.001
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0
+    patience: 5
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.network: gcn
+    model.hops: 2
+    model.per_hop: null
+    model.layers: 3
+    model.features: true
+    model.k: null
+    model.dropout: 0.5
+    sampler.k: 1
+    sampler.refresh: never
+- dataset: citeseer
+  model: buddy
+  sampler: uniform-pairs
+  loss: bce
+  cell: citeseer / buddy / UNS
+  trials: 1
+  valid:
+    hits@100: 0.9536784741144414
+  set:
+    epochs: 100
+    batch_size: 512
+    lr: 0.0003
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0
+    patience: 20
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.hops: 2
+    model.dropout: 0.5
+    model.structure_dropout: 0.5
+    sampler.k: 1
+    sampler.refresh: never
+- dataset: citeseer
+  model: buddy
+  sampler: rans
+  loss: bce
+  cell: citeseer / buddy / RANS
+  trials: 8
+  valid:
+    hits@100: 0.9673024523160763
+  set:
+    epochs: 100
+    batch_size: 512
+    lr: 0.0003
+    schedule: constant
+    l2: 0.0
+    weight_decay: 0.0
+    patience: 20
+    to_beat: null
+    eval_every: 1
+    monitor: hits@100
+    monitor_users: null
+    track: false
+    model.dim: 256
+    model.unit_length: false
+    model.hops: 2
+    model.dropout: 0.5
+    model.structure_dropout: 0.5
+    sampler.delta: 0.1
+    sampler.eta: 0.8
+    sampler.oversample: 5
+    sampler.base: null
+    sampler.base_settings: {}
