@@ -4,14 +4,14 @@ notes:
   - >-
     The preset tuned has winners for Cora, CiteSeer and Chameleon, by the first split's validation Hits@20:
     the model's settings once, for UNS-D, and then each row's own, in 8 trials or as many as there are combinations.
-  - Chameleon and Squirrel stop after 200 epochs at most.
+  - Chameleon, Squirrel and ogbl-ddi stop after 200 epochs at most, the number in OGB's example for ogbl-ddi.
 datasets:
   - {name: cora, splits: 5, metric: hits@10}
   - {name: citeseer, splits: 5, metric: hits@10}
   - {name: pubmed, splits: 5, metric: hits@100}
   - {name: chameleon, splits: 5, metric: hits@10, set: &dense {epochs: 200, patience: 30}}
   - {name: squirrel, splits: 5, metric: hits@100, set: *dense}
-  - {name: ogbl-ddi, seeds: 10, metric: hits@20}
+  - {name: ogbl-ddi, seeds: 10, metric: hits@20, set: {epochs: 200}}
   - {name: ogbl-collab, seeds: 10, metric: hits@50}
 models: [gcn]
 model_tuned_for: UNS-D

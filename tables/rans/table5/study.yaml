@@ -7,7 +7,7 @@ datasets:
   - {name: pubmed, splits: 5}
   - {name: chameleon, splits: 5, set: &dense {epochs: 200, patience: 30}}
   - {name: squirrel, splits: 5, set: *dense}
-  - {name: ogbl-ddi, seeds: 10}
+  - {name: ogbl-ddi, seeds: 10, set: {epochs: 200}}
   - {name: ogbl-collab, seeds: 10}
 models: [gcn]
 tuned_in: rans/table1
