@@ -183,6 +183,17 @@ def test_reproduce_takes_another_number_of_splits(cli):
     assert api.reproduce("s.yaml", splits=3)["runs"].tolist() == [3, 3, 3]
 
 
+def test_the_advice_for_several_splits_of_fixed_data_works_in_a_study(cli):
+    pairs = small_split().arrays["train"]
+    timed = np.c_[pairs, np.random.default_rng(0).permutation(len(pairs))]
+    np.savetxt("own.csv", timed, "%d", ",", header="user,item,timestamp", comments="")
+    dataset = {"name": "own.csv", "split": "temporal"}
+    write_study(datasets=[dataset], set={"epochs": 1}, seeds=1)
+    assert cli("reproduce s.yaml --splits 2").refused("split: random")
+    write_study(datasets=[dataset | {"split": "random"}], set={"epochs": 1}, seeds=1)
+    assert [row["runs"] for row in cli("reproduce s.yaml --splits 2 --json").lines] == [2, 2, 2]
+
+
 def test_a_row_may_be_for_some_models_only(cli):
     rows = ["uniform", {"name": "mixgcf", "models": ["lightgcn"]}]
     write_study(models=["mf", "lightgcn"], samplers=rows, seeds=1)

@@ -29,7 +29,10 @@ def prepare_all(requests: Sequence[DataRequest]) -> list[tuple[Split, SplitInfo]
     prepared = [prepare(request) for request in requests]
     infos = [info for _, info in prepared]
     if len({(info.dataset, info.id) for info in infos}) < len(infos):
-        raise InputError("These splits are all the same one. For --splits, add --split random.")
+        raise InputError(
+            "These splits are all the same one. Ask for random ones: --split random, or in a "
+            "study file, 'split: random' for the dataset."
+        )
     for message in dict.fromkeys(f"{i.dataset}: {_causes(i.dropped)}" for i in infos if i.dropped):
         note(message)
     return prepared
