@@ -3,9 +3,7 @@ notes:
   - >-
     Our Method is debiased in negbench's normalised form, which is not the paper's formula. The
     formula as printed has a row of its own.
-  - >-
-    The preset tuned has winners for movielens only, from 8 trials a row. With mf, the trials of every row but RNS could be
-    pruned from their 18th epoch, which cut some slow starters short, so a row may be below its best.
+  - The preset tuned has winners for movielens only, from 8 trials a row.
 datasets: [movielens, pinterest, lastfm]
 models: [mf, lightgcn]
 samplers:

@@ -39,6 +39,7 @@ winners:
     epochs: 300
     batch_size: 8192
     lr: 0.003
+    schedule: constant
     l2: 0.003
     weight_decay: 0.0
     patience: 16
@@ -65,6 +66,7 @@ winners:
     epochs: 300
     batch_size: 8192
     lr: 0.003
+    schedule: constant
     l2: 0.003
     weight_decay: 0.0
     patience: 16
@@ -88,11 +90,12 @@ winners:
   cell: movielens / mf / DNS
   trials: 8
   valid:
-    recall@20: 0.17568015925680158
+    recall@20: 0.17551426675514267
   set:
     epochs: 300
     batch_size: 8192
     lr: 0.001
+    schedule: constant
     l2: 0.0003
     weight_decay: 0.0
     patience: 16
@@ -119,6 +122,7 @@ winners:
     epochs: 300
     batch_size: 8192
     lr: 0.001
+    schedule: constant
     l2: 0.0003
     weight_decay: 0.0
     patience: 16
@@ -147,6 +151,7 @@ winners:
     epochs: 300
     batch_size: 8192
     lr: 0.001
+    schedule: constant
     l2: 0.01
     weight_decay: 0.0
     patience: 16
@@ -169,11 +174,12 @@ winners:
   cell: movielens / mf / AHNS
   trials: 8
   valid:
-    recall@20: 0.1716987392169874
+    recall@20: 0.17269409422694093
   set:
     epochs: 300
     batch_size: 8192
     lr: 0.003
+    schedule: constant
     l2: 0.003
     weight_decay: 0.0
     patience: 16
@@ -202,6 +208,7 @@ winners:
     epochs: 300
     batch_size: 8192
     lr: 0.01
+    schedule: constant
     l2: 0.01
     weight_decay: 0.0
     patience: 16
@@ -231,6 +238,7 @@ winners:
     epochs: 300
     batch_size: 8192
     lr: 0.003
+    schedule: constant
     l2: 0.003
     weight_decay: 0.0
     patience: 16
@@ -256,6 +264,7 @@ winners:
     epochs: 300
     batch_size: 8192
     lr: 0.003
+    schedule: constant
     l2: 0.003
     weight_decay: 0.0
     patience: 16
@@ -280,6 +289,7 @@ winners:
     epochs: 300
     batch_size: 8192
     lr: 0.003
+    schedule: constant
     l2: 0.003
     weight_decay: 0.0
     patience: 16
@@ -315,6 +325,7 @@ winners:
     epochs: 300
     batch_size: 8192
     lr: 0.001
+    schedule: constant
     l2: 0.001
     weight_decay: 0.0
     patience: 16
