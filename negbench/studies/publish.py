@@ -26,7 +26,8 @@ def settings_used(cells: Sequence[Cell], preset: str) -> str:
         return "Preset: paper (the published settings)."
     trained = [cell for cell in cells if cell.row and not cell.missing]
     tuned = sum(bool(cell.tuned) for cell in trained)
-    rest = "; the others use negbench's defaults" if tuned else ", so all use negbench's defaults"
+    rest = "; the others" if tuned else ", so all"
+    rest += " use negbench's defaults, but for what the study sets"
     rest *= tuned < len(trained)
     return f"Preset: tuned. {tuned} of {len(trained)} cells have tuned settings{rest}."
 
