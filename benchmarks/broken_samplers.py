@@ -1,7 +1,7 @@
 """`dns` with a bug each, for gate_calibration.py."""
 
 from negbench.api import Negatives, View
-from negbench.samplers.dns import Dns
+from negbench.samplers.hard.dns import Dns
 
 
 class Easiest(Dns):

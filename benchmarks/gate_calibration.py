@@ -10,9 +10,9 @@ import random
 import sys
 from pathlib import Path
 
-from negbench.reporting.summary import Row
-from negbench.runs.store import RunStore
-from negbench.studies.execution import Execution
+from negbench.reporting.rows import Row
+from negbench.results.store import RunStore
+from negbench.studies.executors.execution import Execution
 from negbench.studies.gate import Measured, compare_scores
 from negbench.studies.plan import Options, plan
 from negbench.studies.reproduce import run_cells

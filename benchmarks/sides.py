@@ -9,10 +9,10 @@ from pathlib import Path
 import torch
 from torch.nn.functional import softplus
 
+from negbench.core.registry import TASKS
 from negbench.data.prepare import prepare
 from negbench.data.request import DataRequest
-from negbench.runs.registry import TASKS
-from negbench.studies.configs import Ground, resolve
+from negbench.studies.configs import SplitFacts, resolve
 from negbench.training.assembly import build_trainer
 
 
@@ -25,7 +25,7 @@ class Negbench:
     def __init__(self, task, model, sampler, settings, preset=None):
         never_validated = {"epochs": 10**6, "eval_every": 10**6}
         config, obstacle = resolve(
-            Ground.of(task), model, sampler, None, preset, [never_validated, settings]
+            SplitFacts.of(task), model, sampler, None, preset, [never_validated, settings]
         )
         assert not obstacle, obstacle
         self.task, self.trainer = task, build_trainer(task, config, seed=0)

@@ -13,7 +13,7 @@ from statistics import median
 import torch
 from sides import Negbench, Pyg, RecBole, task_of
 
-from negbench.runs.registry import SAMPLERS
+from negbench.core.registry import SAMPLERS
 
 SIZE = {"model.dim": 64, "batch_size": 1024}
 # RecBole's BPR has no penalty, and its Xavier start is about this wide on movielens.

@@ -24,7 +24,7 @@ def isolated(tmp_path, monkeypatch):
     """Each test has its own cache and folder, and can reach no publisher."""
     monkeypatch.setenv("NEGBENCH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("NEGBENCH_MIRROR", "no-downloads-in-tests")
-    monkeypatch.setattr("negbench.data.download.PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr("negbench.data.builtin.download.PAUSES_SECONDS", (0, 0))
     monkeypatch.chdir(tmp_path)
     torch.set_num_threads(1)
 

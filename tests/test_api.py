@@ -3,8 +3,8 @@ import pytest
 import torch
 
 from negbench import api
+from negbench.core.registry import SAMPLERS
 from negbench.errors import InputError
-from negbench.runs.registry import SAMPLERS
 from negbench.testing import small_split
 
 TINY = {"data.users": 100, "data.items": 150, "data.interactions": 800}

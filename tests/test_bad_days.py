@@ -17,9 +17,9 @@ import psutil
 import pytest
 import torch
 
+from negbench.core.files import home, write_atomically
+from negbench.core.tensors import read_tensors, write_tensors
 from negbench.errors import DamagedError
-from negbench.files import home, write_atomically
-from negbench.tensors import read_tensors, write_tensors
 from negbench.training.loop import Trainer
 
 ROWS = "".join(f"{u},{(u * u + i * i) % 60}\n" for u in range(30) for i in range(12))

@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from negbench.runs.record import Epoch
-from negbench.tasks.recommend import Recommend
+from negbench.results.record import Epoch
+from negbench.tasks.recommend.task import Recommend
 from negbench.testing import Trial, small_split
 
 
@@ -47,7 +47,7 @@ def test_the_epoch_is_picked_on_a_fixed_sample_and_the_record_scores_everyone(tr
 
 @pytest.mark.parametrize("options", ["--model ease", "--model mf --set model.dim=4096"])
 def test_what_cannot_fit_is_refused(options, train, monkeypatch):
-    monkeypatch.setattr("negbench.ops.memory.capacity", lambda device: 100_000)
+    monkeypatch.setattr("negbench.kernels.memory.capacity", lambda device: 100_000)
     outcome = train(options)
     assert outcome.code == 2 and "needs at least" in outcome.err
 

@@ -12,13 +12,13 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 import negbench.samplers
 from negbench import testing
+from negbench.core.registry import SAMPLERS, TASKS
 from negbench.errors import InputError
-from negbench.ops.draw import NonNeighbours
-from negbench.runs.registry import SAMPLERS, TASKS
+from negbench.kernels.sampling.non_neighbours import NonNeighbours
 from negbench.samplers.base import Sampler
+from negbench.samplers.fixed.uniform import Uniform
 from negbench.samplers.negatives import Negatives
-from negbench.samplers.uniform import Uniform
-from negbench.studies.configs import Ground, resolve
+from negbench.studies.configs import SplitFacts, resolve
 from negbench.training.assembly import build_trainer
 
 VARIANTS = [
@@ -138,7 +138,7 @@ def test_layers_that_were_not_asked_for_are_refused_and_not_guessed(trial, monke
 @pytest.mark.parametrize("model", ["mf", "lightgcn"])
 def test_the_kernels_for_whole_lanes_train_like_plain_pytorch(model, monkeypatch):
     task, rows = TASKS.load("recommend")(testing.small_split(), torch.device("cpu")), []
-    config, _ = resolve(Ground.of(task), model, "uniform", None, None, [{"model.dim": 64}])
+    config, _ = resolve(SplitFacts.of(task), model, "uniform", None, None, [{"model.dim": 64}])
     monkeypatch.setattr(NonNeighbours, "draw", NonNeighbours.draw_located)  # the same draws
     for _ in range(2):
         trainer = build_trainer(task, config, 0)

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from negbench.runs.registry import SAMPLERS, TASKS
+from negbench.core.registry import SAMPLERS, TASKS
 from negbench.testing import Trial, small_split
 
 pytestmark = pytest.mark.cuda

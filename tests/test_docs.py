@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from negbench.data.manifests import manifests
-from negbench.runs.registry import SAMPLERS
+from negbench.core.registry import SAMPLERS
+from negbench.data.builtin.manifests import manifests
 from negbench.studies.study import built_in_studies, read_study
 
 ROOT = Path(__file__).parents[1]

@@ -14,15 +14,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from negbench.data.cache import obtain
+from negbench.core.files import home
+from negbench.data.builtin.cache import obtain
+from negbench.data.builtin.download import matches
+from negbench.data.builtin.manifests import Manifest, manifests
+from negbench.data.builtin.pickles import read_pickle
+from negbench.data.builtin.readers import READERS
 from negbench.data.dataset import from_rows
-from negbench.data.download import matches
-from negbench.data.manifests import Manifest, manifests
-from negbench.data.pickles import read_pickle
-from negbench.data.readers import READERS
-from negbench.data.tables import Reading, read_table
+from negbench.data.user_files.tables import Reading, read_table
 from negbench.errors import InputError
-from negbench.files import home
 
 ROWS = "".join(f"{u}\t{(u + i) % 9}\t5\t{i}\n" for u in range(6) for i in range(4)).encode()
 
@@ -176,9 +176,9 @@ def test_a_failure_names_the_address_and_caches_nothing(
 ):
     server.script = [answer] * attempts
     with monkeypatch.context() as patch:
-        patch.setattr("negbench.data.download.MAX_BYTES", 100_000)
+        patch.setattr("negbench.data.builtin.download.MAX_BYTES", 100_000)
         if answer in ("silence", "stall", "trickle"):
-            patch.setattr("negbench.data.download.TIMEOUT_SECONDS", 0.2)
+            patch.setattr("negbench.data.builtin.download.TIMEOUT_SECONDS", 0.2)
         assert cli("download toy").refused(f"{server.url}/publisher/toy.zip", cause, "toy --from")
     assert cached() == []
     assert cli("download toy").code == 0
@@ -187,7 +187,7 @@ def test_a_failure_names_the_address_and_caches_nothing(
 
 def test_a_busy_server_is_waited_for_and_a_moved_or_gzipped_file_is_taken(server, cli, monkeypatch):
     pauses, server.script = [], ["busy", "moved", "gzipped"]
-    monkeypatch.setattr("negbench.data.download.time.sleep", pauses.append)
+    monkeypatch.setattr("negbench.data.builtin.download.time.sleep", pauses.append)
     assert cli("download toy --json").one["origin"] == "publisher"
     assert (pauses, server.asked[-1]) == ([7], "/elsewhere")
 
@@ -200,7 +200,7 @@ def test_a_mirrors_password_is_never_shown(server, cli, monkeypatch):
 
 
 def test_a_member_that_unpacks_past_the_limit_is_refused(server, cli, monkeypatch):
-    monkeypatch.setattr("negbench.data.cache.MAX_BYTES", len(ROWS) - 1)
+    monkeypatch.setattr("negbench.data.builtin.cache.MAX_BYTES", len(ROWS) - 1)
     assert cli("download toy").refused("toy/u.data", "bytes")
     assert cached() == []
 

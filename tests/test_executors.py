@@ -66,7 +66,7 @@ def test_a_pool_gives_the_same_numbers_though_a_worker_dies(expected, cli):
 
 
 def test_a_run_that_always_kills_its_process_fails_alone(expected, train, monkeypatch):
-    monkeypatch.setattr("negbench.studies.workers.ATTEMPTS", 1)
+    monkeypatch.setattr("negbench.studies.executors.local.ATTEMPTS", 1)
     Path("lives").write_text("xxx")
     outcome = train("--sampler own.py:Dying,uniform --jobs 2 --json")
     died, done = map(json.loads, outcome.out.splitlines())

@@ -21,8 +21,8 @@ def test_a_pipe_is_refused_and_not_waited_for(cli):
 
 
 def test_a_small_file_that_unpacks_past_the_limit(cli, monkeypatch):
-    monkeypatch.setattr("negbench.data.text.MAX_BYTES", 100_000)
-    monkeypatch.setattr("negbench.data.cells.MAX_PARQUET_CELLS", 100_000)
+    monkeypatch.setattr("negbench.data.user_files.text.MAX_BYTES", 100_000)
+    monkeypatch.setattr("negbench.data.user_files.cells.MAX_PARQUET_CELLS", 100_000)
     Path("a.gz").write_bytes(gzip.compress(b"1,2\n" * 25_001))
     pd.DataFrame({"user": [1] * 50_001, "item": 2}).to_parquet("a.parquet")
     for name in ("a.gz", "a.parquet"):

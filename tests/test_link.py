@@ -14,13 +14,13 @@ from sklearn.metrics import roc_auc_score
 from torch.testing import assert_close
 from torch_geometric.nn import GCNConv, SAGEConv
 
-from negbench.ops.graph import Graph
-from negbench.ops.proximity import Proximity
-from negbench.runs.config import Choice
-from negbench.runs.registry import MODELS
-from negbench.tasks import heart
-from negbench.tasks.link import Link
-from negbench.tasks.link_metrics import Standing, _evaluator, ogb_hits
+from negbench.core.registry import MODELS
+from negbench.kernels.graph import Graph
+from negbench.kernels.sparse.proximity import Proximity
+from negbench.results.config import Choice
+from negbench.tasks.link import heart
+from negbench.tasks.link.metrics import Standing, _evaluator, ogb_hits
+from negbench.tasks.link.task import Link
 from negbench.testing import small_split
 from negbench.training.assembly import build, score
 
@@ -66,7 +66,7 @@ def test_metrics_agree_with_ogb_and_scikit_learn_under_ties():
 
 def test_ogbs_evaluator_starts_no_version_check():
     script = (
-        "from negbench.tasks.link_metrics import _evaluator; _evaluator('ogbl-ddi');"
+        "from negbench.tasks.link.metrics import _evaluator; _evaluator('ogbl-ddi');"
         "import ogb; assert ogb.version.check_outdated is None"
     )
     subprocess.run([sys.executable, "-c", script], stdin=subprocess.DEVNULL, check=True)

@@ -11,14 +11,14 @@ import pytest
 import scipy.sparse
 import torch
 
-from negbench.data.graphs import distinct_non_edges
-from negbench.data.manifests import manifests
+from negbench.data.builtin.manifests import manifests
+from negbench.data.builtin.readers import planetoid
 from negbench.data.prepare import prepare
-from negbench.data.readers import planetoid
 from negbench.data.request import DataRequest
-from negbench.data.split import folder_of
+from negbench.data.splits.graphs import distinct_non_edges
+from negbench.data.splits.split import folder_of
 from negbench.errors import InputError
-from negbench.tasks.link_negatives import KINDS, evaluation_negatives
+from negbench.tasks.link.negatives import KINDS, evaluation_negatives
 
 
 def ring(n):

@@ -9,12 +9,12 @@ from torch.nn.functional import binary_cross_entropy, conv1d, max_pool1d
 from torch.testing import assert_close
 from torch_geometric.nn import GCNConv, SortAggregation
 
+from negbench.core.registry import MODELS, SAMPLERS
 from negbench.errors import InputError
-from negbench.runs.config import Choice
-from negbench.runs.registry import MODELS, SAMPLERS
+from negbench.results.config import Choice
 from negbench.samplers.negatives import Batch
-from negbench.studies.configs import Ground, resolve
-from negbench.tasks.link import Link
+from negbench.studies.configs import SplitFacts, resolve
+from negbench.tasks.link.task import Link
 from negbench.testing import small_split
 from negbench.training.assembly import build, build_trainer, judged
 from negbench.training.checkpoint import restore, save
@@ -29,7 +29,7 @@ VARIANTS = [("seal", DGCNN), ("seal", GCN), *((name, {}) for name in NAMES[1:])]
 
 
 def configured(task, model, sampler="uniform-pairs", settings=None):
-    return resolve(Ground.of(task), model, sampler, None, None, [SMALL, settings or {}])
+    return resolve(SplitFacts.of(task), model, sampler, None, None, [SMALL, settings or {}])
 
 
 def trainer_of(model, sampler="uniform-pairs", settings=None, split=SPLIT, device=CPU):
@@ -191,8 +191,8 @@ def test_batch_norm_learns_once_a_step_from_positives_and_negatives_together(sam
 def test_a_look_at_a_score_does_not_depend_on_the_other_pairs(name, settings, monkeypatch):
     view = trainer_of(name, settings=settings).model.train().encode()
     together = view.score_each(*PAIRS.T)
-    monkeypatch.setattr("negbench.models.seal._VALUES_AT_ONCE", {"cpu": 5000})
-    monkeypatch.setattr("negbench.models.counting._VALUES_AT_ONCE", {"cpu": 50})
+    monkeypatch.setattr("negbench.models.link.seal._VALUES_AT_ONCE", {"cpu": 5000})
+    monkeypatch.setattr("negbench.models.link.counting._VALUES_AT_ONCE", {"cpu": 50})
     apart = [view.score_each(*piece.T) for piece in PAIRS.split([1, 0, len(PAIRS) - 1])]
     assert_close(torch.cat(apart), together, atol=1e-4, rtol=1e-4)
 
@@ -269,8 +269,8 @@ def test_none_has_a_cosine(name):
 
 def test_a_batch_of_subgraphs_over_the_limit_is_refused_before_it_is_extracted(monkeypatch):
     trainer = trainer_of("seal")
-    monkeypatch.setattr("negbench.models.seal.MAX_STEP_VALUES", 10_000)
-    monkeypatch.delattr("negbench.ops.subgraphs.Enclosing.extract")
+    monkeypatch.setattr("negbench.models.link.seal.MAX_STEP_VALUES", 10_000)
+    monkeypatch.delattr("negbench.kernels.structural.subgraphs.Enclosing.extract")
     with pytest.raises(InputError, match=r"model\.per_hop"):
         scores(trainer.model)
 

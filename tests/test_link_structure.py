@@ -8,10 +8,10 @@ import torch
 from torch.testing import assert_close
 
 from negbench.errors import InputError
-from negbench.ops.balls import Balls
-from negbench.ops.graph import Graph
-from negbench.ops.overlap import Neighbourhoods
-from negbench.ops.subgraphs import Enclosing, double_radius
+from negbench.kernels.graph import Graph
+from negbench.kernels.structural.distance_counts import DistanceCounter
+from negbench.kernels.structural.overlap import Neighbourhoods
+from negbench.kernels.structural.subgraphs import Enclosing, double_radius
 
 N = 24
 NETWORK = networkx.gnm_random_graph(N - 2, 30, seed=1)
@@ -40,14 +40,14 @@ def test_counts_are_those_of_plain_sets(hops, device):
     of = {node: rings(node) for node in NETWORK}
     expected = torch.tensor([[[len(a & b) for b in of[v]] for a in of[u]] for u, v in PAIRS])
     expected[:, 0, 0] = 0
-    balls, (left, right) = Balls(graph_of(NETWORK, device), hops), ends(device)
+    balls, (left, right) = DistanceCounter(graph_of(NETWORK, device), hops), ends(device)
     counts = balls.counts(left, right)
     assert counts.device.type == device.type and counts.tolist() == expected.tolist()
     assert balls.counts(right, left).equal(counts.mT)
 
 
 def test_the_first_count_is_the_common_neighbours_and_two_more_for_an_edge():
-    counts = Balls(graph_of(NETWORK), 2).counts(*ends())[:, 1, 1].tolist()
+    counts = DistanceCounter(graph_of(NETWORK), 2).counts(*ends())[:, 1, 1].tolist()
     for (u, v), count in zip(PAIRS, counts, strict=True):
         common = len(networkx.common_neighbors(NETWORK, u, v))
         assert u == v or count == common + 2 * NETWORK.has_edge(u, v)
@@ -135,7 +135,7 @@ def test_a_capped_hop_adds_only_so_many_nodes():
 def test_a_node_out_of_range_is_an_error(node):
     graph, pair = graph_of(NETWORK), torch.tensor([[0], [node]])
     for ask in (
-        lambda: Balls(graph, 2).counts(*pair),
+        lambda: DistanceCounter(graph, 2).counts(*pair),
         lambda: Neighbourhoods(graph, 0).overlap(torch.ones(N), *pair),
         lambda: Enclosing(graph, 2).measure(pair.T),
     ):
@@ -146,9 +146,9 @@ def test_a_node_out_of_range_is_an_error(node):
 def test_a_hub_whose_neighbours_all_meet_is_refused():
     star = graph_of(networkx.star_graph(25_000))
     with pytest.raises(InputError, match=r"model\.hops"):
-        Balls(star, 2)
+        DistanceCounter(star, 2)
     with pytest.raises(InputError, match=r"model\.beta=0"):
         Neighbourhoods(star, 0.1)
     pair = torch.tensor([[1], [2]])
-    assert Balls(star, 1).counts(*pair)[0, 1, 1] == 1
+    assert DistanceCounter(star, 1).counts(*pair)[0, 1, 1] == 1
     assert Neighbourhoods(star, 0).overlap(torch.ones(star.n_nodes), *pair) == 1

@@ -5,8 +5,8 @@ import torch
 from torch.nn import functional
 from torch.testing import assert_close
 
+from negbench.core.registry import LOSSES
 from negbench.models.view import View
-from negbench.runs.registry import LOSSES
 from negbench.samplers.negatives import Batch, Negatives
 
 

@@ -14,15 +14,15 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch_geometric.datasets import WikiCS
 from torch_geometric.nn import GCNConv
 
-from negbench.data.nodes import node_split
-from negbench.data.readers import wiki_cs
+from negbench.data.builtin.readers import wiki_cs
+from negbench.data.splits.nodes import node_split
 from negbench.errors import InputError
-from negbench.models.gca import unimportance
+from negbench.models.contrastive.gca import unimportance
 from negbench.models.view import View
 from negbench.samplers.negatives import Batch
-from negbench.studies.configs import Ground, resolve
-from negbench.tasks import linear_probe
-from negbench.tasks.node import Node
+from negbench.studies.configs import SplitFacts, resolve
+from negbench.tasks.node import linear_probe
+from negbench.tasks.node.task import Node
 from negbench.testing import small_split
 from negbench.training.assembly import build_trainer
 
@@ -33,7 +33,7 @@ SAMPLED = ["uniform", "popularity", "dns", "ahns", "debiased"]
 def trainer_of(sampler="uniform", model="grace", split=None, device="cpu", **settings):
     task = Node(split or small_split("node"), torch.device(device))
     small = {"model.dim": 16, "model.projection": 8}
-    config, obstacle = resolve(Ground.of(task), model, sampler, None, None, [small, settings])
+    config, obstacle = resolve(SplitFacts.of(task), model, sampler, None, None, [small, settings])
     assert not obstacle
     return build_trainer(task, config, 0)
 
@@ -45,7 +45,7 @@ def full_loss(trainer, view):
 @pytest.mark.parametrize("recomputed", [False, True])
 def test_full_is_the_papers_objective(recomputed, device, monkeypatch):
     if recomputed:
-        monkeypatch.setattr("negbench.samplers.full._MOST_SCORES_KEPT", 0)
+        monkeypatch.setattr("negbench.samplers.fixed.full._MOST_SCORES_KEPT", 0)
     trainer = trainer_of("full", device=device)
     view = trainer.model.encode()
     y, z = normalize(view.embeddings).double().chunk(2)

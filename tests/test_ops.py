@@ -9,24 +9,24 @@ from sklearn.linear_model import Ridge
 from torch.testing import assert_close
 
 from negbench.errors import DivergedError
-from negbench.models.ease import Ease
-from negbench.models.lightgcn import LightGcn
-from negbench.ops.adam import Adam
-from negbench.ops.choose import best_of, best_of_plain
-from negbench.ops.dense import linear
-from negbench.ops.draw import NonNeighbours, outside, outside_plain
-from negbench.ops.dropout import dropout, relu_dropout
-from negbench.ops.gather import gather
-from negbench.ops.graph import Graph, Rows
-from negbench.ops.hadamard import hadamard, hadamard_plain
-from negbench.ops.logsumexp import masked_logsumexp, masked_logsumexp_plain
-from negbench.ops.pair_mlp import pair_mlp, pair_mlp_plain
-from negbench.ops.pairs import score_pairs, score_pairs_plain
-from negbench.ops.penalty import squared_norm, squared_norm_plain
-from negbench.ops.powers import MeanOfPowers
-from negbench.ops.propagate import normalised, propagate
-from negbench.ops.topk import top_unseen, top_unseen_plain
-from negbench.ops.triples import bpr_of_triples
+from negbench.kernels.dense import linear
+from negbench.kernels.dropout import dropout, relu_dropout
+from negbench.kernels.embedding.adam import Adam
+from negbench.kernels.embedding.bpr import bpr_of_triples
+from negbench.kernels.embedding.dot_products import score_pairs, score_pairs_plain
+from negbench.kernels.embedding.gather import gather
+from negbench.kernels.embedding.hadamard import hadamard, hadamard_plain
+from negbench.kernels.embedding.pair_mlp import pair_mlp, pair_mlp_plain
+from negbench.kernels.embedding.penalty import squared_norm, squared_norm_plain
+from negbench.kernels.embedding.topk import top_unseen, top_unseen_plain
+from negbench.kernels.graph import Graph, PairSet
+from negbench.kernels.logsumexp import masked_logsumexp, masked_logsumexp_plain
+from negbench.kernels.sampling.best_of import best_of, best_of_plain
+from negbench.kernels.sampling.non_neighbours import NonNeighbours, outside, outside_plain
+from negbench.kernels.sparse.mean_of_powers import MeanOfPowers
+from negbench.kernels.sparse.propagate import normalised, propagate
+from negbench.models.recommend.ease import Ease
+from negbench.models.recommend.lightgcn import LightGcn
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
@@ -182,7 +182,7 @@ def test_draws_follow_the_stated_probability(weights, device):
     assert_close(stated, shares[targets.cpu()].float())
 
 
-@pytest.mark.parametrize("op", [Rows.contains, Rows.contains_plain])
+@pytest.mark.parametrize("op", [PairSet.contains, PairSet.contains_plain])
 def test_contains(op, device):
     graph, dense = random_graph(1, False, 0.15, device)
     nodes = torch.arange(12, device=device)
@@ -204,7 +204,7 @@ def test_top_unseen_ranks_ties_by_item_and_pads(op, k, device):
     scores = torch.randint(-3, 4, (20, 30)).float()
     seen = torch.rand(20, 30) < torch.linspace(0, 1, 20)[:, None]
     users = torch.randperm(20)
-    rows = Rows.of(seen.nonzero().to(device), 20, 30)
+    rows = PairSet.of(seen.nonzero().to(device), 20, 30)
     top = op(scores.clone().to(device).split(7, dim=1), rows, users.to(device), k)
     for found, row, user in zip(top.tolist(), scores.tolist(), users, strict=True):
         ranked = sorted((i for i in range(30) if not seen[user, i]), key=lambda i: -row[i])
@@ -213,7 +213,7 @@ def test_top_unseen_ranks_ties_by_item_and_pads(op, k, device):
 
 @pytest.mark.parametrize("bad", [torch.nan, torch.inf])
 def test_scores_that_are_not_finite_are_never_ranked(bad):
-    seen = Rows.of(torch.tensor([[0, 0]]), 1, 3)
+    seen = PairSet.of(torch.tensor([[0, 0]]), 1, 3)
     with pytest.raises(DivergedError):
         top_unseen([torch.tensor([[0.0, bad, 1.0]])], seen, torch.tensor([0]), 2)
 
@@ -367,7 +367,7 @@ def test_large_tables_give_the_same_gradient(monkeypatch):
     graph, table = random_graph(0, False)[0], torch.randn(12, 64, requires_grad=True)
     nodes, gradients = torch.arange(12), []
     for least in (2**23, 0):
-        monkeypatch.setattr("negbench.ops.memory._MAPPED_ANEW", least)
+        monkeypatch.setattr("negbench.kernels.memory._MAPPED_ANEW", least)
         mean = MeanOfPowers(graph.adjacency, 2)(table)
         gradients += torch.autograd.grad(gather(mean, nodes[:5]).square().sum(), table)
     assert torch.equal(*gradients)

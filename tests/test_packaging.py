@@ -15,7 +15,7 @@ def test_whatever_the_package_imports_is_a_declared_dependency():
     required = [*project["dependencies"], *project["optional-dependencies"]["ray"]]
     declared = {re.match(r"[\w-]+", requirement)[0] for requirement in required}
     imported = set()
-    for path in set(ROOT.glob("negbench/**/*.py")) - {ROOT / "negbench/testing.py"}:
+    for path in set(ROOT.glob("negbench/**/*.py")) - set(ROOT.glob("negbench/testing/*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [node.module] if hasattr(node, "module") else [n.name for n in node.names]

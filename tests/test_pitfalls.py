@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from negbench.core.registry import SAMPLERS
 from negbench.data.simulator import Simulation, simulate
-from negbench.runs.registry import SAMPLERS
-from negbench.tasks import link
+from negbench.tasks.link import task as link
 
 
 def test_test_items_do_not_choose_the_tuned_settings(cli):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from negbench.runs import plugins
+from negbench.core import plugins
 
 EXAMPLE = Path(__file__).parents[1] / "examples/my_sampler.py"
 

@@ -18,17 +18,17 @@ import torch
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from negbench.data.core import keep_core
+from negbench.core.registry import SAMPLERS
 from negbench.data.dataset import PARTS, from_rows
-from negbench.data.features import read_features
-from negbench.data.labels import read_labels
 from negbench.data.prepare import prepare
 from negbench.data.request import DataRequest
-from negbench.data.split import Split
-from negbench.data.tables import Reading, read_table
-from negbench.data.times import read_times
+from negbench.data.splits.k_core import keep_core
+from negbench.data.splits.split import Split
+from negbench.data.user_files.features import read_features
+from negbench.data.user_files.labels import read_labels
+from negbench.data.user_files.tables import Reading, read_table
+from negbench.data.user_files.times import read_times
 from negbench.errors import InputError
-from negbench.runs.registry import SAMPLERS
 from negbench.studies.study import read_study
 from negbench.testing import Trial, small_split
 

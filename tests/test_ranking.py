@@ -3,8 +3,8 @@ import pytest
 import torch
 from pytest import approx
 
-from negbench.data.split import Split
-from negbench.tasks.recommend import Recommend
+from negbench.data.splits.split import Split
+from negbench.tasks.recommend.task import Recommend
 
 
 class Fixed:
@@ -36,8 +36,8 @@ def measure(marks, scores, metric, part="test"):
 @pytest.mark.parametrize("k", [1, 3, 20, 500])
 def test_every_users_metrics_agree_with_trec_eval(k, part, device, monkeypatch):
     pytrec_eval = pytest.importorskip("pytrec_eval")
-    monkeypatch.setattr("negbench.tasks.recommend._CPU_TILE", 9)
-    monkeypatch.setattr("negbench.tasks.recommend._GPU_SCORES_AT_ONCE", 500)
+    monkeypatch.setattr("negbench.tasks.recommend.task._CPU_TILE", 9)
+    monkeypatch.setattr("negbench.tasks.recommend.task._GPU_SCORES_AT_ONCE", 500)
     random = np.random.default_rng(k)
     marks = random.choice(4, size=(50, 60), p=[0.7, 0.2, 0.04, 0.06])
     scores = random.permutation(marks.size).reshape(marks.shape)

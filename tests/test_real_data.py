@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from negbench.data.manifests import manifests
-from negbench.data.readers import geom_gcn
+from negbench.data.builtin.manifests import manifests
+from negbench.data.builtin.readers import geom_gcn
 
 pytestmark = pytest.mark.real_data
 FOLDERS = {"movielens": "ml-1m-srns", "lastfm": "last-fm"}
-PARTIAL = ("pinterest", "lastfm", "pubmed")
+PARTIAL = ("pinterest", "lastfm")
 ABSENT = ("simulated", "ogbl-collab", "wiki-cs")
 
 

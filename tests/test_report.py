@@ -14,10 +14,10 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from negbench.reporting.documents import markdown
-from negbench.reporting.findings import Finding, as_junit
-from negbench.reporting.page import Page, Table
-from negbench.reporting.results import as_csv
+from negbench.reporting.gate_page import Finding, as_junit
+from negbench.reporting.render.documents import markdown
+from negbench.reporting.render.page import Page, Table
+from negbench.reporting.tables import as_csv
 
 
 def rows_of(outcome):
@@ -39,7 +39,7 @@ def test_seeds_are_averaged_in_fractions_for_csv_and_percent_for_markdown(train,
 def test_runs_that_differ_in_a_setting_a_split_or_code_are_not_averaged(train, cli, monkeypatch):
     for options in ("--lr 0.01", "--lr 0.02", "--lr 0.02 --split-seed 1"):
         train(options)
-    monkeypatch.setattr("negbench.runs.identity._own_code", lambda: "edited")
+    monkeypatch.setattr("negbench.results.identity._own_code", lambda: "edited")
     train("--lr 0.01")
     rows = cli("report --json --model lightgcn").lines
     assert [row["runs"] for row in rows if row["sampler"]] == [1, 1, 1, 1]

@@ -8,10 +8,10 @@ from scipy.stats import binom, chisquare
 from torch.testing import assert_close
 
 from negbench.api import Batch, Negatives, View, make_sampler
+from negbench.core.registry import LOSSES, SAMPLERS
 from negbench.errors import InputError
+from negbench.kernels.sampling.walks import depth_first_targets
 from negbench.models.base import Model
-from negbench.ops.walks import depth_first_targets
-from negbench.runs.registry import LOSSES, SAMPLERS
 from negbench.samplers.negatives import SharedNegatives
 from negbench.testing import Trial, small_split
 
@@ -299,7 +299,7 @@ def test_uniform_pairs_is_uniform_over_the_non_edges():
 
 
 def test_feature_similarity_follows_the_cosine_in_any_block_size(monkeypatch):
-    monkeypatch.setattr("negbench.ops.blocks._CELLS_AT_ONCE", 7)
+    monkeypatch.setattr("negbench.kernels.sampling.weighted_draws._CELLS_AT_ONCE", 7)
     features = torch.tensor([[1.0, 0], [1, 0], [3, 4], [8, 6], [-1, 0], [0, 1], [0, 0]])
     anchors = torch.tensor([6, 1]).repeat(DRAWS)
     targets = graph_sampler("feature-similarity", features).draw(anchors).targets

@@ -10,8 +10,8 @@ from negbench.data.dataset import from_rows
 from negbench.data.prepare import prepare
 from negbench.data.request import DataRequest
 from negbench.data.simulator import Simulation, likes, simulate
-from negbench.data.split import folder_of
-from negbench.data.splitting import at_random, leave_one_out, temporal
+from negbench.data.splits.split import folder_of
+from negbench.data.splits.splitting import at_random, leave_one_out, temporal
 
 SMALL = {"users": 300, "items": 200, "interactions": 2000}
 events = st.lists(

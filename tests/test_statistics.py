@@ -9,11 +9,11 @@ from pytest import approx
 from scipy import stats
 
 from negbench.reporting.claims import Claim
-from negbench.reporting.conclusions import claims_table, recommendations
+from negbench.reporting.rows import Row, Section
 from negbench.reporting.statistics import compare, holm
-from negbench.reporting.summary import Row, Section
-from negbench.runs.record import Record
-from negbench.runs.store import RunStore
+from negbench.reporting.verdicts import claims_table, recommendations
+from negbench.results.record import Record
+from negbench.results.store import RunStore
 
 M = "recall@20"
 

@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 from negbench import api
-from negbench.reporting.summary import label_of
-from negbench.runs.registry import MODELS, SAMPLERS
+from negbench.core.registry import MODELS, SAMPLERS
+from negbench.reporting.rows import label_of
 from negbench.studies.reproduce import read_published, winners_file
 from negbench.studies.study import built_in_studies, read_study
 from negbench.studies.winners import StoredSettings

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from negbench.models import lightgcn
+from negbench.models.recommend import lightgcn
 from negbench.testing import Trial, small_split
 from negbench.training.loop import Trainer
 
@@ -46,7 +46,7 @@ def test_a_run_is_reused_until_something_that_decides_it_changes(train, monkeypa
     assert train("--json --sampler RNS --set model.layers=2").one["reused"]
     for change in ("--force", "--lr 0.5", "--seed 1", "--split-seed 1", "--set sampler.k=2"):
         assert not train(f"--json {change}").one["reused"], change
-    monkeypatch.setattr("negbench.runs.identity._own_code", lambda: "edited")
+    monkeypatch.setattr("negbench.results.identity._own_code", lambda: "edited")
     assert not train("--json").one["reused"]
 
 
@@ -155,7 +155,7 @@ def test_one_propagation_a_batch_and_one_for_a_whole_evaluation(monkeypatch):
     monkeypatch.setattr(
         lightgcn.MeanOfPowers, "__call__", lambda *a: calls.append(1) or propagate(*a)
     )
-    monkeypatch.setattr("negbench.tasks.recommend._CPU_TILE", 10)
+    monkeypatch.setattr("negbench.tasks.recommend.task._CPU_TILE", 10)
     split = small_split()
     batch_size = -(-len(split.arrays["train"]) // 20)
     trial = Trial("dns", {}, split, torch.device("cpu"))

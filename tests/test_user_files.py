@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from negbench.data.tables import Reading, read_table
+from negbench.data.user_files.tables import Reading, read_table
 
 ROWS = [
     (f"u{u}", f"i{(3 * u + i) % 17}", str(1 + i % 5), str(100 + i))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from negbench.runs.overrides import read_yaml
+from negbench.core.overrides import read_yaml
 from negbench.studies.study import read_study
 from negbench.studies.winners import StoredSettings
 

@@ -7,9 +7,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from negbench.cli import options as o
-from negbench.cli.groups import DataOptions, with_options
+from negbench.cli.data_options import DataOptions, datasets
+from negbench.cli.groups import with_options
+from negbench.core.progress import note, printable
 from negbench.errors import InputError
-from negbench.progress import note, printable
 
 
 def download(
@@ -20,8 +21,8 @@ def download(
     as_json: o.Json = False,
 ) -> None:
     """Fetch and verify datasets, or import files that are already on disk."""
-    from negbench.data.cache import obtain
-    from negbench.data.manifests import manifest_of
+    from negbench.data.builtin.cache import obtain
+    from negbench.data.builtin.manifests import manifest_of
 
     for manifest in [manifest_of(name) for given in names for name in o.names(given)]:
         origin, path = "generated", None
@@ -47,15 +48,15 @@ def split(
     as_json: o.Json = False,
 ) -> None:
     """Freeze a split, and show its id and counts."""
+    from negbench.core.overrides import from_assignments
     from negbench.data.prepare import prepare_all
     from negbench.data.request import data_requests
-    from negbench.reporting.results import describe
-    from negbench.runs.overrides import from_assignments
+    from negbench.reporting.tables import describe
 
     overrides = from_assignments(assignments or [])
     if others := [key for key in overrides if not key.startswith("data.")]:
         raise InputError(f"A split takes only data settings, and {others[0]} is not one.")
-    wanted = data_requests(o.datasets(options.dataset), options.splits, overrides, options.data())
+    wanted = data_requests(datasets(options.dataset), options.splits, overrides, options.data())
     for made, info in prepare_all(wanted):
         if export:
             made.export(export if len(wanted) == 1 else export / info.id)

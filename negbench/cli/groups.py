@@ -1,4 +1,4 @@
-"""The DATA, RUN and EXEC options, each declared once and handed to a command as one object."""
+"""The RUN and EXEC options, each declared once and handed to a command as one object."""
 
 import inspect
 from collections.abc import Callable
@@ -7,34 +7,13 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from negbench.cli import options as o
+from negbench.cli.data_options import DataOptions, datasets
 from negbench.errors import InputError
 
 if TYPE_CHECKING:
-    from negbench.studies.execution import Execution
+    from negbench.studies.executors.execution import Execution
     from negbench.studies.plan import Cell
     from negbench.studies.study import Study
-
-
-@dataclass(frozen=True)
-class DataOptions:
-    dataset: o.Dataset = None
-    task: o.TaskName = None
-    format: o.FileFormat = None
-    columns: o.Columns = None
-    features: o.Features = None
-    labels: o.Labels = None
-    min_rating: o.MinRating = None
-    min_interactions: o.MinInteractions = None
-    date_order: o.DateOrder = None
-    split: o.SplitKind = None
-    ratios: o.Ratios = None
-    split_seed: o.SplitSeed = 0
-    splits: o.Splits = 1
-
-    def data(self) -> dict[str, Any]:
-        """The options that a DataRequest takes under the same names."""
-        names = {field.name for field in fields(DataOptions)} - {"dataset", "splits"}
-        return {name: getattr(self, name) for name in names}
 
 
 @dataclass(frozen=True)
@@ -47,8 +26,8 @@ class ExecOptions:
     runs: o.Runs = o.DEFAULT_RUNS
 
     def execution(self, force_plug_ins: bool = False) -> "Execution":
-        from negbench.runs.store import RunStore
-        from negbench.studies.execution import Execution
+        from negbench.results.store import RunStore
+        from negbench.studies.executors.execution import Execution
 
         store = RunStore(self.runs)
         return Execution(
@@ -79,7 +58,7 @@ class Grid(ExecOptions, RunOptions, DataOptions):
         if self.seed is not None and self.seeds is not None:
             raise InputError("Give --seed or --seeds, not both.")
         return grid_study(
-            o.datasets(self.dataset),
+            datasets(self.dataset),
             self.data(),
             o.names(self.models),
             o.names(self.samplers),
@@ -91,7 +70,7 @@ class Grid(ExecOptions, RunOptions, DataOptions):
     def planned(
         self, study: "Study", missing_data_is_fatal: bool = True
     ) -> "tuple[list[Cell], Execution]":
-        from negbench.runs.overrides import from_assignments
+        from negbench.core.overrides import from_assignments
         from negbench.studies.plan import Options, plan
         from negbench.studies.winners import StoredSettings
 

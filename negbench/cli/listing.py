@@ -41,8 +41,8 @@ def list_things(
 
 
 def _show(header: list[str], rows: list[list[str]]) -> None:
-    from negbench.reporting.page import Page, Table
-    from negbench.reporting.terminal import show
+    from negbench.reporting.render.page import Page, Table
+    from negbench.reporting.render.terminal import show
 
     show(Page("", [Table("", header, rows)]))
 
@@ -57,14 +57,14 @@ def _studies() -> list[dict[str, Any]]:
 
 
 def _datasets() -> list[dict[str, Any]]:
-    from negbench.data.manifests import manifests
+    from negbench.data.builtin.manifests import manifests
 
     fields = {"name", "task", "summary", "split", "counts", "licence", "citation"}
     return [manifest.model_dump(include=fields) for manifest in manifests().values()]
 
 
 def _methods(kind: Kind) -> list[dict[str, Any]]:
-    from negbench.runs.registry import LOSSES, MODELS, SAMPLERS
+    from negbench.core.registry import LOSSES, MODELS, SAMPLERS
 
     registry = {Kind.MODELS: MODELS, Kind.SAMPLERS: SAMPLERS, Kind.LOSSES: LOSSES}[kind]
     return [
@@ -78,7 +78,7 @@ def _methods(kind: Kind) -> list[dict[str, Any]]:
 
 
 def _list_runs(runs: Path, as_json: bool) -> None:
-    from negbench.runs.store import RunStore
+    from negbench.results.store import RunStore
 
     records = RunStore(runs).records()
     if as_json:

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from negbench import __version__
-from negbench.cli import data, listing, report, studies, train
+from negbench.cli import check, data, listing, report, reproduce, train
+from negbench.core.progress import note
 from negbench.errors import DivergedError, InputError
-from negbench.progress import note
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(data.download)
@@ -18,8 +18,8 @@ app.command()(train.train)
 app.command()(train.evaluate)
 app.command()(report.report)
 app.command()(train.tune)
-app.command()(studies.reproduce)
-app.command()(studies.check)
+app.command()(reproduce.reproduce)
+app.command()(check.check)
 app.command("list")(listing.list_things)
 
 

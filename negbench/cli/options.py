@@ -6,8 +6,6 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from negbench.progress import note
-
 
 class Device(StrEnum):
     AUTO = "auto"
@@ -17,10 +15,6 @@ class Device(StrEnum):
 
 class Preset(StrEnum):
     PAPER = "paper"
-
-
-def _data(*names: str, **details: Any) -> Any:
-    return Option(*names, rich_help_panel="Data", show_default=False, **details)
 
 
 def _run(*names: str, **details: Any) -> Any:
@@ -33,31 +27,6 @@ def _execution(*names: str, **details: Any) -> Any:
 
 Text = str | None
 Number = int | None
-
-Dataset = Annotated[
-    Text,
-    _data(help="A name from 'list datasets', a file, or a split's folder. Default: simulated."),
-]
-TaskName = Annotated[
-    Text, _data("--task", help="recommend, link or node. Default for a file: recommend.")
-]
-FileFormat = Annotated[Text, _data("--format", help="Of your file: table (default) or adjacency.")]
-Features = Annotated[Text, _data(help="For your graph: a table of id and numbers, or a .npy file.")]
-Labels = Annotated[Text, _data(help="For --task node: a table of id and class, or a .npy file.")]
-Columns = Annotated[
-    Text, _data(help="Of your file: user=NAME,item=NAME and perhaps time= and rating=")
-]
-MinRating = Annotated[float | None, _data(help="Keep only your file's rows rated at least this.")]
-MinInteractions = Annotated[
-    Number, _data(min=1, help="Drop your file's users and items with fewer, until all have enough.")
-]
-DateOrder = Annotated[
-    Text, _data(help="Of your file's 01/02/24: day-first, month-first or year-first.")
-]
-SplitKind = Annotated[Text, _data("--split", help="published, leave-one-out, random or temporal")]
-Ratios = Annotated[Text, _data(help="Train, valid and test shares, such as 0.8,0.1,0.1.")]
-SplitSeed = Annotated[int, _data(help="Seed of the split. Default: 0.")]
-Splits = Annotated[int, _data(min=1, max=1000, help="Make this many splits, from --split-seed on.")]
 
 Models = Annotated[Text, _run("--model", help="One or more, with commas. See 'list models'.")]
 Samplers = Annotated[Text, _run("--sampler", help="One or more, with commas. See 'list samplers'.")]
@@ -88,11 +57,3 @@ DEFAULT_RUNS = Path("runs")
 def names(text: str | None) -> list[str]:
     """Comma-separated names, each once."""
     return list(dict.fromkeys(name.strip() for name in text.split(","))) if text is not None else []
-
-
-def datasets(text: str | None) -> list[str]:
-    if text is None:
-        note("Using simulated data. For real data pass --dataset, such as --dataset movielens.")
-        return ["simulated"]
-    # A comma separates datasets, unless it is part of a file's name.
-    return [text] if Path(text).exists() else names(text)

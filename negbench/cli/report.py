@@ -39,15 +39,15 @@ def report(
     as_json: o.Json = False,
 ) -> None:
     """Tabulate the stored runs, and say which sampler to take."""
-    from negbench.files import write_atomically
-    from negbench.reporting import documents
-    from negbench.reporting.conclusions import with_differences
+    from negbench.core.files import write_atomically
+    from negbench.core.registry import MODELS, SAMPLERS
+    from negbench.reporting.render import documents
+    from negbench.reporting.render.terminal import show
     from negbench.reporting.report import report_page
-    from negbench.reporting.results import as_csv, results_rows
-    from negbench.reporting.summary import summarise
-    from negbench.reporting.terminal import show
-    from negbench.runs.registry import MODELS, SAMPLERS
-    from negbench.runs.store import RunStore
+    from negbench.reporting.rows import summarise
+    from negbench.reporting.tables import as_csv, results_rows
+    from negbench.reporting.verdicts import with_differences
+    from negbench.results.store import RunStore
 
     if as_json and format_:
         raise InputError("Give --json or --format, not both.")

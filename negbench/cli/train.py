@@ -7,9 +7,9 @@ from typer import Argument, Exit, Option
 
 from negbench.cli import options as o
 from negbench.cli.groups import Grid, with_options
+from negbench.core.files import digest, home, locked
+from negbench.core.progress import note
 from negbench.errors import InputError
-from negbench.files import digest, home, locked
-from negbench.progress import note
 
 
 @with_options
@@ -17,10 +17,10 @@ def train(grid: Grid, as_json: o.Json = False) -> None:
     """Train one run, or a grid. Finished runs are reused and broken ones resume."""
     cells, execution = grid.planned(grid.study())
 
-    from negbench.reporting.page import Page
-    from negbench.reporting.results import results_table
-    from negbench.reporting.summary import summarise
-    from negbench.reporting.terminal import show
+    from negbench.reporting.render.page import Page
+    from negbench.reporting.render.terminal import show
+    from negbench.reporting.rows import summarise
+    from negbench.reporting.tables import results_table
 
     for cell in cells:
         if cell.row and cell.options.stored.winners and not cell.tuned:
@@ -55,14 +55,14 @@ def evaluate(
     as_json: o.Json = False,
 ) -> None:
     """Score a finished run again, with any metrics."""
-    from negbench.runs.store import RunStore
+    from negbench.results.store import RunStore
 
     folder = RunStore(runs).find(run_id)
 
-    from negbench.reporting.page import Page
-    from negbench.reporting.results import results_table
-    from negbench.reporting.summary import summarise
-    from negbench.reporting.terminal import show
+    from negbench.reporting.render.page import Page
+    from negbench.reporting.render.terminal import show
+    from negbench.reporting.rows import summarise
+    from negbench.reporting.tables import results_table
     from negbench.training.hardware import choose_device
     from negbench.training.rescore import rescore
 
@@ -89,8 +89,8 @@ def tune(
     as_json: o.Json = False,
 ) -> None:
     """Search every sampler's settings with the same budget, on validation only."""
-    from negbench.reporting.page import Page
-    from negbench.reporting.terminal import show
+    from negbench.reporting.render.page import Page
+    from negbench.reporting.render.terminal import show
     from negbench.studies import tuning
     from negbench.studies.reproduce import narrowed, winners_file
     from negbench.studies.study import built_in_studies, find_study, read_study

@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 from pydantic import ValidationError
 
-from negbench.data.core import keep_core
+from negbench.core.files import digest, digest_files, home, write_atomically
+from negbench.core.progress import note
 from negbench.data.dataset import PARTS, Array, Dataset, keys_of
-from negbench.data.graphs import distinct_non_edges, keep_largest_component
-from negbench.data.nodes import node_split
 from negbench.data.request import NODE_FILES, READING_OPTIONS, DataRequest, GraphSettings
 from negbench.data.simulator import Simulation, exposure_free_pairs
 from negbench.data.sources import Source, source_of
-from negbench.data.split import Split, stored_split
-from negbench.data.splitting import SPLITTERS, TRAIN, VALID, Ratios
+from negbench.data.splits.graphs import distinct_non_edges, keep_largest_component
+from negbench.data.splits.k_core import keep_core
+from negbench.data.splits.nodes import node_split
+from negbench.data.splits.split import Split, stored_split
+from negbench.data.splits.splitting import SPLITTERS, TRAIN, VALID, Ratios
 from negbench.errors import InputError
-from negbench.files import digest, digest_files, home, write_atomically
-from negbench.progress import note
-from negbench.runs.record import SplitInfo
+from negbench.results.split_info import SplitInfo
 
 _DEFAULT_RATIOS = {"recommend": (0.8, 0.1, 0.1), "link": (0.7, 0.1, 0.2), "node": (0.1, 0.1, 0.8)}
 
@@ -41,7 +41,7 @@ def prepare_all(requests: Sequence[DataRequest]) -> list[tuple[Split, SplitInfo]
 def prepare(request: DataRequest) -> tuple[Split, SplitInfo]:
     source = source_of(request)
     # The readers' code is in the key, so a corrected reader never answers with its old split.
-    code = digest_files(sorted(Path(__file__).parent.glob("*.py")))
+    code = digest_files(sorted(Path(__file__).parent.rglob("*.py")))
     asked = request.model_dump(exclude={"dataset", "settings", *NODE_FILES})
     key = [source.name, source.fingerprint, source.split, source.ratios, asked, code]
     entry = home() / "splits" / "index" / f"{digest([*key, source.settings.model_dump()])}.json"

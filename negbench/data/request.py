@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
-from negbench.runs.overrides import Overrides, scoped
-from negbench.settings import Settings
+from negbench.core.overrides import Overrides, scoped
+from negbench.core.settings import Settings
 
 # These say how to read a user's files, and go into the split's protocol.
 READING_OPTIONS = ("format", "columns", "min_rating", "min_interactions", "date_order")

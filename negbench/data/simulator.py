@@ -11,8 +11,8 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
+from negbench.core.settings import Settings
 from negbench.data.dataset import Array, Dataset
-from negbench.settings import Settings
 
 _PAIRS_AT_ONCE = 500_000
 _APPEAL = 0.3  # spread of how much an item is liked by everyone, against 1 for personal taste

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from negbench.data.cache import obtain
+from negbench.core.files import digest, digest_files
+from negbench.core.settings import Settings
+from negbench.data.builtin.cache import obtain
+from negbench.data.builtin.manifests import Manifest, manifests
 from negbench.data.dataset import Dataset, from_rows
-from negbench.data.folders import find_parts
-from negbench.data.manifests import Manifest, manifests
 from negbench.data.request import NODE_FILES, READING_OPTIONS, DataRequest, GraphSettings
 from negbench.data.simulator import Simulation, simulate
-from negbench.data.splitting import Ratios
-from negbench.data.tables import Reading, read_parts, read_table
-from negbench.data.text import check_file
-from negbench.data.user_graph import graph_from_rows
+from negbench.data.splits.splitting import Ratios
+from negbench.data.user_files.folders import find_parts
+from negbench.data.user_files.graph import graph_from_rows
+from negbench.data.user_files.tables import Reading, read_parts, read_table
+from negbench.data.user_files.text import check_file
 from negbench.errors import InputError, unknown
-from negbench.files import digest, digest_files
-from negbench.settings import Settings
 
 
 @dataclass(frozen=True)

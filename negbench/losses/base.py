@@ -5,10 +5,11 @@ from typing import Any, ClassVar
 
 from torch import Tensor
 
-from negbench.settings import Settings
+from negbench.core.component import Component
+from negbench.core.settings import Settings
 
 
-class Loss(ABC):
+class Loss(Component, ABC):
     Config: ClassVar[type[Settings]] = Settings
     pointwise: ClassVar[bool] = False  # whether a score means anything without its positive's
 

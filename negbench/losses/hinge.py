@@ -3,8 +3,8 @@
 from pydantic import PositiveFloat
 from torch import Tensor
 
+from negbench.core.settings import Settings
 from negbench.losses.base import Loss, mean_of_valid
-from negbench.settings import Settings
 
 
 class Hinge(Loss):

@@ -4,9 +4,9 @@ from pydantic import PositiveFloat
 from torch import Tensor
 from torch.nn.functional import softplus
 
+from negbench.core.settings import Settings
+from negbench.kernels.logsumexp import masked_logsumexp
 from negbench.losses.base import Loss
-from negbench.ops.logsumexp import masked_logsumexp
-from negbench.settings import Settings
 
 
 class Softmax(Loss):

@@ -6,14 +6,15 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field
 from torch import nn
 
+from negbench.core.component import Component
+from negbench.core.settings import Settings
+from negbench.kernels.graph import Graph
 from negbench.models.view import View
-from negbench.ops.graph import Graph
-from negbench.settings import Settings
 
 Width = Annotated[int, Field(ge=1, le=4096)]
 
 
-class Model(nn.Module, ABC):
+class Model(Component, nn.Module, ABC):
     class Config(Settings):
         dim: Width = 64  # of the embeddings
         unit_length: bool = False  # score by cosine, in training and in evaluation
@@ -37,7 +38,7 @@ class Model(nn.Module, ABC):
 
     @classmethod
     @abstractmethod
-    def offers(cls, config: Any) -> tuple[str, ...]:
+    def provisions(cls, config: Any) -> tuple[str, ...]:
         """What a sampler or a loss may need, such as "layers"."""
 
     @classmethod
@@ -54,7 +55,7 @@ class Model(nn.Module, ABC):
         return view.by_cosine() if self.config.unit_length else view
 
 
-class Reference:
+class Reference(Component):
     """Fitted by its constructor, with no negatives and no randomness."""
 
     Config: ClassVar[type[Settings]] = Settings

@@ -7,10 +7,10 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from negbench.errors import InputError
-from negbench.ops.dense import linear
-from negbench.ops.gather import gather
-from negbench.ops.pairs import score_pairs
-from negbench.ops.penalty import squared_norm
+from negbench.kernels.dense import linear
+from negbench.kernels.embedding.dot_products import score_pairs
+from negbench.kernels.embedding.gather import gather
+from negbench.kernels.embedding.penalty import squared_norm
 
 
 class ScoresAll(Protocol):

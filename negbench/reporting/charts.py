@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 from typing import Any, Literal
 
-from negbench.reporting.page import Chart
-from negbench.reporting.results import scale_of
-from negbench.reporting.summary import TIMES, Row, Section, grouped
-from negbench.runs.record import Epoch
+from negbench.reporting.render.page import Chart
+from negbench.reporting.rows import TIMES, Row, Section, grouped
+from negbench.reporting.tables import scale_of
+from negbench.results.record import Epoch
 
 Figure = Literal["curves", "loss", "gap", "cost", "sweeps", "diagnostics", "epoch-time", "scaling"]
 USUAL_FIGURES: tuple[Figure, ...] = ("curves", "cost", "sweeps", "diagnostics")

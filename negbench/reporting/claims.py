@@ -1,6 +1,6 @@
 """A claim of a study: one row is better than some others."""
 
-from negbench.settings import Settings
+from negbench.core.settings import Settings
 
 
 class Claim(Settings, coerce_numbers_to_str=True):

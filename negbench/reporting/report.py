@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from negbench.reporting.charts import USUAL_FIGURES, charts
-from negbench.reporting.conclusions import differences_table, recommendations
-from negbench.reporting.page import Chart, Page, Table
-from negbench.reporting.results import results_table
-from negbench.reporting.summary import Section
-from negbench.runs.store import RunStore
+from negbench.reporting.render.page import Chart, Page, Table
+from negbench.reporting.rows import Section
+from negbench.reporting.tables import results_table
+from negbench.reporting.verdicts import differences_table, recommendations
+from negbench.results.store import RunStore
 
 
 def report_page(sections: Sequence[Section], store: RunStore, against: str | None = None) -> Page:

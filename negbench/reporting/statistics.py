@@ -8,8 +8,8 @@ from statistics import fmean, variance
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from negbench.reporting.summary import GAP, TIMES, Row, grouped
-from negbench.runs.store import RunStore
+from negbench.reporting.rows import GAP, TIMES, Row, grouped
+from negbench.results.store import RunStore
 
 LEVEL = 0.05
 

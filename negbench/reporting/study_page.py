@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from negbench.files import write_atomically
-from negbench.reporting.documents import latex, markdown, web_page
-from negbench.reporting.page import Cell, Chart, Page, Table
-from negbench.reporting.results import as_csv, flat_estimate, flat_row, ranked_cells, shown
-from negbench.reporting.summary import TIMES, Section
+from negbench.core.files import write_atomically
+from negbench.reporting.render.documents import latex, markdown, web_page
+from negbench.reporting.render.page import Cell, Chart, Page, Table
+from negbench.reporting.rows import TIMES, Section
+from negbench.reporting.tables import as_csv, flat_estimate, flat_row, ranked_cells, shown
 
 
 def overview(sections: Sequence[Section]) -> Table:
@@ -60,7 +60,7 @@ def measured_rows(sections: Sequence[Section], caveat: str | None) -> list[dict[
 
 
 def write_study(page: Page, rows: Sequence[dict[str, Any]], folder: Path) -> None:
-    from negbench.reporting.drawing import svg
+    from negbench.reporting.render.drawing import svg
 
     images = {}
     for index, chart in enumerate(block for block in page.blocks if isinstance(block, Chart)):

@@ -10,14 +10,15 @@ import torch
 from pydantic import Field
 from torch import Tensor, nn
 
+from negbench.core.component import Component
+from negbench.core.settings import Settings
+from negbench.kernels.embedding.bpr import bpr_of_triples, has_kernel
+from negbench.kernels.graph import Graph
+from negbench.kernels.sampling.non_neighbours import NonNeighbours
 from negbench.losses.base import Loss
 from negbench.losses.bpr import Bpr
 from negbench.models.view import View
-from negbench.ops.draw import NonNeighbours
-from negbench.ops.graph import Graph
-from negbench.ops.triples import bpr_of_triples, has_kernel
 from negbench.samplers.negatives import Batch, Negatives
-from negbench.settings import Settings
 
 SearchSpace = Mapping[str, Sequence[Any]]
 Count = Annotated[int, Field(ge=1, le=65_536)]
@@ -33,7 +34,7 @@ class Context:
     width: int  # of the model's embeddings
 
 
-class Sampler(nn.Module, ABC):
+class Sampler(Component, nn.Module, ABC):
     """Parameters are trained with the model's, and they and buffers are checkpointed."""
 
     Config: ClassVar[type[Settings]] = Settings

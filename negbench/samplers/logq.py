@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
+from negbench.kernels.logsumexp import masked_logsumexp
 from negbench.losses.softmax import Softmax
 from negbench.models.view import View
-from negbench.ops.logsumexp import masked_logsumexp
-from negbench.samplers.in_batch import InBatch
+from negbench.samplers.fixed.in_batch import InBatch
 from negbench.samplers.negatives import Batch, Negatives
 
 

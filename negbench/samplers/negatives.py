@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from negbench.kernels.graph import Graph
+from negbench.kernels.sampling.non_neighbours import outside
 from negbench.models.view import View
-from negbench.ops.draw import outside
-from negbench.ops.graph import Graph
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from negbench.ops.graph import Graph
-from negbench.ops.pair_mlp import pair_mlp
+from negbench.kernels.embedding.pair_mlp import pair_mlp
+from negbench.kernels.graph import Graph
 
 
 class PropensityNetwork(nn.Module):

@@ -12,11 +12,11 @@ from typing import ClassVar
 from pydantic import PositiveFloat
 from torch import Tensor
 
+from negbench.core.settings import Settings
 from negbench.losses.softmax import softmax_loss
 from negbench.models.view import View
 from negbench.samplers.base import Count, Sampler, SearchSpace
 from negbench.samplers.negatives import Batch, Negatives
-from negbench.settings import Settings
 
 
 class Unbiased(Sampler):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from negbench.data.manifests import Manifest
+from negbench.core.overrides import Overrides, scoped
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
+from negbench.data.builtin.manifests import Manifest
 from negbench.models.base import Model
-from negbench.runs.config import Choice, RunConfig, Training
-from negbench.runs.overrides import Overrides, scoped
-from negbench.runs.registry import LOSSES, MODELS, SAMPLERS, TASKS
+from negbench.results.config import Choice, RunConfig, Training
 from negbench.samplers.base import Sampler
 from negbench.tasks.base import Task
 
@@ -20,7 +20,7 @@ _REMEDIES = {
 
 
 @dataclass(frozen=True)
-class Ground:
+class SplitFacts:
     """What a config depends on of its split, without the split's arrays."""
 
     task: str
@@ -32,7 +32,7 @@ class Ground:
     manifest: Manifest | None
 
     @classmethod
-    def of(cls, task: Task[Any], manifest: Manifest | None = None) -> "Ground":
+    def of(cls, task: Task[Any], manifest: Manifest | None = None) -> "SplitFacts":
         edges, metrics = len(task.graph.edges), task.default_metrics
         return cls(
             task.split.task,
@@ -46,7 +46,7 @@ class Ground:
 
 
 def resolve(
-    ground: Ground,
+    facts: SplitFacts,
     model: str,
     sampler: str,
     loss: str | None,
@@ -60,21 +60,21 @@ def resolve(
     """
     model_class = MODELS.load(model)
     obstacles = []
-    if ground.task not in model_class.tasks:
+    if facts.task not in model_class.tasks:
         obstacles.append(f"{model} is for the {' or '.join(model_class.tasks)} task (see --task)")
     if not issubclass(model_class, Model):
         config = RunConfig(model=_choose("model", model, model_class, overrides))
         return config, next(iter(obstacles), None)
 
-    sampler_class, manifest = SAMPLERS.load(sampler), ground.manifest
+    sampler_class, manifest = SAMPLERS.load(sampler), facts.manifest
     layers = [
         {
-            "batch_size": model_class.default_batch_size(ground.n_edges),
-            "monitor": ground.monitor,
+            "batch_size": model_class.default_batch_size(facts.n_edges),
+            "monitor": facts.monitor,
         },
         model_class.defaults,
         sampler_class.defaults,
-        TASKS.load(ground.task).defaults,
+        TASKS.load(facts.task).defaults,
         manifest.defaults if manifest else {},
         model_class.paper if preset == "paper" else model_class.sampler_defaults,
         manifest.paper if manifest and preset == "paper" else {},
@@ -84,15 +84,15 @@ def resolve(
         chosen_loss = Choice(name=sampler)
         obstacles += [f"{sampler} brings its own loss and cannot use {loss}"] if loss else []
     else:
-        loss = loss_name(sampler, loss, ground.task)
+        loss = loss_name(sampler, loss, facts.task)
         chosen_loss = _choose("loss", loss, LOSSES.load(loss), layers)
     config = RunConfig(
         model=_choose("model", model, model_class, layers),
         sampler=_choose("sampler", sampler, sampler_class, layers),
         loss=chosen_loss,
-        training=_training(ground, {model: model_class, sampler: sampler_class}, layers),
+        training=_training(facts, {model: model_class, sampler: sampler_class}, layers),
     )
-    return config, next(chain(obstacles, _unmet_needs(ground, config)), None)
+    return config, next(chain(obstacles, _unmet_needs(facts, config)), None)
 
 
 def loss_name(sampler: str, chosen: str | None, task: str) -> str:
@@ -103,11 +103,11 @@ def loss_name(sampler: str, chosen: str | None, task: str) -> str:
     return own if isinstance(own, str) else own.get(task) or TASKS.load(task).default_loss
 
 
-def _unmet_needs(ground: Ground, config: RunConfig) -> Iterator[str]:
+def _unmet_needs(facts: SplitFacts, config: RunConfig) -> Iterator[str]:
     assert config.sampler and config.loss
     model_class, sampler_class = MODELS.load(config.model.name), SAMPLERS.load(config.sampler.name)
     model_config = model_class.Config(**config.model.settings)
-    offered = {*model_class.offers(model_config), *ground.offers, f"the {config.loss.name} loss"}
+    offered = {*model_class.provisions(model_config), *facts.offers, f"the {config.loss.name} loss"}
     offered |= {"unit-length embeddings"} if model_config.unit_length else set()
     needs = sampler_class.requirements(sampler_class.Config(**config.sampler.settings))
     if config.loss.settings.get("cosine"):
@@ -135,11 +135,11 @@ def _choose(role: str, name: str, kind: Any, layers: Sequence[Overrides]) -> Cho
     return Choice(name=name, settings=kind.Config.parse(name, values).model_dump(mode="json"))
 
 
-def _training(ground: Ground, kinds: dict[str, Any], layers: Sequence[Overrides]) -> Training:
+def _training(facts: SplitFacts, kinds: dict[str, Any], layers: Sequence[Overrides]) -> Training:
     values: dict[str, Any] = {}
     for layer in layers:
         values |= scoped(layer, "")
         for name, kind in kinds.items():
             values |= {k: v for k, v in scoped(layer, name).items() if _is_for_training(k, kind)}
-    values["monitor"] = ground.check_metric(str(values["monitor"]))
+    values["monitor"] = facts.check_metric(str(values["monitor"]))
     return Training.parse("training", values)

@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from negbench.core.files import read_document, write_atomically
 from negbench.errors import InputError
-from negbench.files import read_document, write_atomically
-from negbench.reporting.findings import Finding, Status
+from negbench.reporting.gate_page import Finding, Status
+from negbench.reporting.rows import Row
 from negbench.reporting.statistics import LEVEL, Noise, holm
-from negbench.reporting.summary import Row
 from negbench.studies.plan import Cell
 
 BASELINE_FORMAT = 1

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
-from negbench.runs.registry import LOSSES, MODELS, SAMPLERS, Registry
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS, Registry
 from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study
 
 

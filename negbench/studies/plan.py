@@ -7,18 +7,18 @@ from typing import Any
 
 import torch
 
-from negbench.data.cache import is_at_hand
-from negbench.data.manifests import manifests
+from negbench.core.overrides import Overrides, normalised, scoped
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
+from negbench.data.builtin.cache import is_at_hand
+from negbench.data.builtin.manifests import manifests
 from negbench.data.prepare import prepare_all
 from negbench.data.request import data_requests
 from negbench.errors import InputError, MissingDataError, unknown
 from negbench.models.base import Model
-from negbench.reporting.summary import label_of
-from negbench.runs.config import Training
-from negbench.runs.overrides import Overrides, normalised, scoped
-from negbench.runs.record import SplitInfo
-from negbench.runs.registry import LOSSES, MODELS, SAMPLERS, TASKS
-from negbench.studies.configs import Ground, loss_name, resolve
+from negbench.reporting.rows import label_of
+from negbench.results.config import Training
+from negbench.results.split_info import SplitInfo
+from negbench.studies.configs import SplitFacts, loss_name, resolve
 from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study, labelled
 from negbench.studies.winners import StoredSettings
 from negbench.training.job import Job
@@ -51,7 +51,7 @@ class Cell:
     metric: str | None
     methods: tuple[str, str, str | None]  # the names of the model, the sampler and any chosen loss
     layers: tuple[Overrides, ...]
-    splits: Sequence[tuple[SplitInfo, Ground]]
+    splits: Sequence[tuple[SplitInfo, SplitFacts]]
     seeds: Sequence[int]
     options: Options
     missing: str | None = None  # why there is no data
@@ -67,9 +67,9 @@ class Cell:
 
     def jobs(self) -> list[Job]:
         jobs = []
-        for info, ground in self.splits:
+        for info, facts in self.splits:
             layers = [self.tuned, *self.layers]
-            config, obstacle = resolve(ground, *self.methods, self.options.preset, layers)
+            config, obstacle = resolve(facts, *self.methods, self.options.preset, layers)
             seeds: Sequence[int | None] = self.seeds if config.training else (None,)
             jobs += [Job(info, config, seed, self.options.device, obstacle) for seed in seeds]
         return jobs
@@ -123,7 +123,7 @@ def _own(entry: Entry, settings: Overrides) -> dict[str, Any]:
 
 def splits_of(
     study: Study, dataset: DatasetEntry, options: Options
-) -> list[tuple[SplitInfo, Ground]]:
+) -> list[tuple[SplitInfo, SplitFacts]]:
     overrides = options.stored.common | normalised(study.set) | _own(dataset, dataset.set)
     requests = data_requests(
         [dataset.name],
@@ -136,7 +136,7 @@ def splits_of(
     return [
         (
             info,
-            Ground.of(
+            SplitFacts.of(
                 TASKS.load(split.task)(split, torch.device("cpu")), manifests().get(info.dataset)
             ),
         )

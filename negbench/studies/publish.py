@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from negbench import __version__
+from negbench.core.files import PACKAGE
 from negbench.errors import MissingDataError
-from negbench.files import PACKAGE
 from negbench.reporting.charts import charts
-from negbench.reporting.conclusions import claims_table, recommendations
-from negbench.reporting.page import Chart, Page, Table
-from negbench.reporting.results import results_table
+from negbench.reporting.render.page import Chart, Page, Table
+from negbench.reporting.rows import Section
 from negbench.reporting.study_page import overview
-from negbench.reporting.summary import Section
-from negbench.runs.store import RunStore
+from negbench.reporting.tables import results_table
+from negbench.reporting.verdicts import claims_table, recommendations
+from negbench.results.store import RunStore
 from negbench.studies.plan import Cell, Options, splits_of
 from negbench.studies.study import Study
 

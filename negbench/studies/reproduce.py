@@ -7,16 +7,16 @@ from pathlib import Path
 
 import torch
 
-from negbench.data.manifests import manifests
+from negbench.core.progress import note
+from negbench.core.registry import TASKS
+from negbench.data.builtin.manifests import manifests
 from negbench.errors import InputError, unknown
-from negbench.progress import note
 from negbench.reporting.claims import Claim
-from negbench.reporting.page import Table
-from negbench.reporting.results import scale_of
-from negbench.reporting.summary import GAP, TIMES, Estimate, Row, Section, grouped, with_floor
-from negbench.runs.record import Record
-from negbench.runs.registry import TASKS
-from negbench.studies.execution import Execution
+from negbench.reporting.render.page import Table
+from negbench.reporting.rows import GAP, TIMES, Estimate, Row, Section, grouped, with_floor
+from negbench.reporting.tables import scale_of
+from negbench.results.record import Record
+from negbench.studies.executors.execution import Execution
 from negbench.studies.plan import Cell, Options
 from negbench.studies.study import (
     DatasetEntry,
@@ -28,7 +28,7 @@ from negbench.studies.study import (
     read_study,
 )
 from negbench.studies.winners import StoredSettings
-from negbench.tasks.link_negatives import KINDS
+from negbench.tasks.link.negatives import KINDS
 from negbench.training.rescore import rescore
 
 
@@ -149,9 +149,9 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
             if model not in models:
                 raise unknown("model in a claim", model, models)
     for cell in cells:
-        for job, (_, ground) in zip(cell.jobs()[:1], cell.splits, strict=False):
+        for job, (_, facts) in zip(cell.jobs()[:1], cell.splits, strict=False):
             monitor = [job.config.training.monitor] if job.config.training else []
-            recorded = [*ground.metrics, *monitor, *TIMES]
+            recorded = [*facts.metrics, *monitor, *TIMES]
             claimed = [c.metric for c in study.claims if c.dataset in (None, cell.dataset)]
             if job.config.training and GAP in claimed:
                 if not (job.config.training.track and job.data.task == "link"):

@@ -7,15 +7,15 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
+from negbench.core.files import shipped
+from negbench.core.overrides import flattened, read_yaml
+from negbench.core.plugins import is_file_name
+from negbench.core.settings import Settings
 from negbench.data.request import NODE_FILES
 from negbench.errors import InputError, unknown
-from negbench.files import shipped
 from negbench.reporting.charts import USUAL_FIGURES, Figure
 from negbench.reporting.claims import Claim
-from negbench.reporting.summary import label_of
-from negbench.runs.overrides import flattened, read_yaml
-from negbench.runs.plugins import is_file_name
-from negbench.settings import Settings
+from negbench.reporting.rows import label_of
 
 Repeats = Annotated[int, Field(ge=1, le=1000)]
 MAX_ROWS = 1000

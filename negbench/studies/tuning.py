@@ -11,15 +11,15 @@ from typing import Any
 
 import optuna
 
+from negbench.core.overrides import Overrides
+from negbench.core.progress import note
+from negbench.core.registry import MODELS, SAMPLERS, TASKS
 from negbench.errors import InputError, unknown
-from negbench.progress import note
-from negbench.reporting.page import Table
-from negbench.runs.overrides import Overrides
-from negbench.runs.record import Record
-from negbench.runs.registry import MODELS, SAMPLERS, TASKS
-from negbench.runs.store import RunStore
+from negbench.reporting.render.page import Table
+from negbench.results.record import Record
+from negbench.results.store import RunStore
 from negbench.samplers.base import SearchSpace
-from negbench.studies.execution import Execution
+from negbench.studies.executors.execution import Execution
 from negbench.studies.plan import Cell
 from negbench.studies.winners import Winner
 from negbench.training.job import Job

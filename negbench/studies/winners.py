@@ -6,10 +6,10 @@ from typing import Any
 
 import yaml
 
+from negbench.core.files import NewerFormatError, write_atomically
+from negbench.core.overrides import flattened, read_yaml
+from negbench.core.settings import Settings
 from negbench.errors import InputError
-from negbench.files import NewerFormatError, write_atomically
-from negbench.runs.overrides import flattened, read_yaml
-from negbench.settings import Settings
 
 WINNERS_FORMAT = 1
 

@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 import torch
 from torch import Tensor
 
-from negbench.data.split import Split
+from negbench.data.splits.split import Split
 from negbench.errors import InputError
-from negbench.ops.graph import Graph
+from negbench.kernels.graph import Graph
 
 Judged = TypeVar("Judged")
 
@@ -23,6 +23,7 @@ class Tested:
 
 
 class Task(ABC, Generic[Judged]):
+    revision: ClassVar[int] = 1  # as for a Component; it also stands for the training loop
     default_model: ClassVar[str]
     default_sampler: ClassVar[str]
     default_loss: ClassVar[str]

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import torch
 
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS, Registry
 from negbench.models.base import Model
-from negbench.runs.config import Choice, RunConfig
-from negbench.runs.record import Floor, Metrics
-from negbench.runs.registry import LOSSES, MODELS, SAMPLERS, Registry
+from negbench.results.config import Choice, RunConfig
+from negbench.results.record import Floor, Metrics
 from negbench.samplers.base import Context
 from negbench.tasks.base import Task
 from negbench.training.loop import Trainer

@@ -7,11 +7,11 @@ import torch
 from pydantic import BaseModel, ValidationError
 from torch import Tensor, nn
 
+from negbench.core.overrides import scoped
+from negbench.core.progress import note
+from negbench.core.tensors import read_tensors, write_tensors
 from negbench.errors import DamagedError
-from negbench.progress import note
-from negbench.runs.overrides import scoped
-from negbench.runs.record import Epoch
-from negbench.tensors import read_tensors, write_tensors
+from negbench.results.record import Epoch
 from negbench.training.diagnostics import SHARES
 
 

@@ -5,10 +5,11 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from negbench.files import digest
-from negbench.runs.config import RunConfig
-from negbench.runs.identity import code_digest
-from negbench.runs.record import Record, SplitInfo
+from negbench.core.files import digest
+from negbench.results.config import RunConfig
+from negbench.results.identity import code_digest
+from negbench.results.record import Record
+from negbench.results.split_info import SplitInfo
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,11 +10,11 @@ import torch
 from torch import Tensor, nn
 
 from negbench.errors import DivergedError, InputError
+from negbench.kernels.embedding.adam import Adam
 from negbench.models.base import Model
 from negbench.models.view import View
-from negbench.ops.adam import Adam
-from negbench.runs.config import Training
-from negbench.runs.record import Epoch, Metrics
+from negbench.results.config import Training
+from negbench.results.record import Epoch, Metrics
 from negbench.samplers.base import Sampler
 from negbench.samplers.negatives import Batch
 from negbench.tasks.base import Task

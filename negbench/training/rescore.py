@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import torch
 
-from negbench.data.split import stored_split
+from negbench.core.registry import MODELS, TASKS
+from negbench.core.tensors import read_tensors
+from negbench.data.splits.split import stored_split
 from negbench.errors import DamagedError, InputError
-from negbench.runs.record import Record
-from negbench.runs.registry import MODELS, TASKS
-from negbench.runs.store import RunFolder
-from negbench.tensors import read_tensors
+from negbench.results.record import Record
+from negbench.results.store import RunFolder
 from negbench.training.assembly import build, floor_of, score
 
 

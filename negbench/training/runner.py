@@ -7,15 +7,15 @@ from typing import Any
 
 import torch
 
-from negbench.data.split import Split
+from negbench.core.progress import progress_bar
+from negbench.core.registry import MODELS, TASKS
+from negbench.core.tensors import write_tensors
+from negbench.data.splits.split import Split
 from negbench.errors import DivergedError, InputError
 from negbench.models.base import Model
-from negbench.progress import progress_bar
-from negbench.runs.record import Floor, Record
-from negbench.runs.registry import MODELS, TASKS
-from negbench.runs.store import RunFolder, RunStore
+from negbench.results.record import Floor, Record
+from negbench.results.store import RunFolder, RunStore
 from negbench.tasks.base import Task
-from negbench.tensors import write_tensors
 from negbench.training.assembly import build, build_trainer, floor_of, judged
 from negbench.training.checkpoint import State
 from negbench.training.hardware import environment

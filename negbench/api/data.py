@@ -1,0 +1,53 @@
+"""`download` and `split`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, TypedDict, Unpack
+
+import pandas as pd
+
+from negbench.core.overrides import normalised
+from negbench.data.builtin.cache import obtain
+from negbench.data.builtin.manifests import manifest_of
+from negbench.data.prepare import prepare
+from negbench.data.request import data_requests
+
+
+class DataOptions(TypedDict, total=False):
+    task: Literal["recommend", "link", "node"]
+    format: Literal["table", "adjacency"]
+    columns: str
+    min_rating: float
+    min_interactions: int
+    date_order: Literal["day-first", "month-first", "year-first"]
+    features: str | Path
+    labels: str | Path
+    split: Literal["published", "leave-one-out", "random", "temporal"]
+    ratios: tuple[float, float, float]
+    split_seed: int
+
+
+def download(name: str, source: str | Path | None = None) -> Path | None:
+    """The folder of the verified files, or None for data that is generated."""
+    manifest = manifest_of(name)
+    return obtain(manifest, Path(source) if source else None).folder if manifest.layouts else None
+
+
+def split(
+    dataset: str | Path = "simulated",
+    *,
+    settings: Mapping[str, Any] | None = None,
+    **data: Unpack[DataOptions],
+) -> pd.DataFrame:
+    """Every pair, with its original ids and its `part`. `attrs` holds the split's description."""
+    (request,) = data_requests([dataset_name(dataset)], 1, normalised(settings or {}), data)
+    made, info = prepare(request)
+    frames = [frame.assign(part=part) for part, frame in made.frames().items()]
+    pairs = pd.concat(frames, ignore_index=True)
+    pairs.attrs.update(info.model_dump())
+    return pairs
+
+
+def dataset_name(dataset: str | Path) -> str:
+    """A Path is never a built-in name, though Path("./cora") prints as one."""
+    return dataset if isinstance(dataset, str) else str(dataset.expanduser().absolute())

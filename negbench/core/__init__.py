@@ -1,0 +1,1 @@
+"""What every layer uses: parts and their registry, settings and files. No torch."""

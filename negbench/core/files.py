@@ -1,0 +1,130 @@
+"""Atomic writes, digests and versioned documents."""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+from negbench.core.progress import note
+from negbench.errors import DamagedError, InputError
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def home() -> Path:
+    """Where datasets and splits are kept."""
+    return Path(os.environ.get("NEGBENCH_HOME") or user_cache_path("negbench")).expanduser()
+
+
+def shipped(name: str) -> Path:
+    """A wheel has the manifests and studies inside the package; a checkout has them beside it."""
+    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
+
+
+def _beside(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    content = content.encode() if isinstance(content, str) else content
+    if path.exists() and not path.is_file():
+        path.write_bytes(content)  # a pipe or /dev/stdout must not be replaced
+        return
+    target = path.resolve()  # nor must a link
+    partial = _beside(target)
+    try:
+        with partial.open("wb") as file:
+            if target.exists():
+                shutil.copymode(target, partial)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(lock_file: Path, work: str) -> Iterator[None]:
+    """One command at a time. The system frees the lock of a command that is killed."""
+    lock_file.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(lock_file)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        note(f"Waiting for another command that is working on {work}.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def sweep(folder: Path, name: str = "*") -> None:
+    """Removes what killed commands left half written. Only for the holder of the lock."""
+    for partial in folder.glob(f".{name}.{'[0-9a-f]' * 32}.partial"):
+        if partial.is_dir():
+            shutil.rmtree(partial, ignore_errors=True)
+        else:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def staged_folder(path: Path) -> Iterator[Path]:
+    """A scratch folder whose files join those in `path` only if the block succeeds."""
+    partial = _beside(path)
+    partial.mkdir()
+    try:
+        yield partial
+        for file in [file for file in partial.rglob("*") if file.is_file()]:
+            target = path / file.relative_to(partial)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            file.replace(target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def digest(value: object) -> str:
+    """A short fingerprint of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    contents = []
+    for path in paths:
+        with path.open("rb") as file:
+            contents.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return digest(contents)
+
+
+def read_document(path: Path, version: int) -> dict[str, Any]:
+    """A stored JSON object whose `format` this release knows."""
+    try:
+        document: dict[str, Any] = json.loads(path.read_bytes())
+        found = document["format"]
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise DamagedError(f"{path} is damaged.") from error
+    check_format(path, found, version)
+    return document
+
+
+def check_format(path: Path, found: object, version: int) -> None:
+    if isinstance(found, int) and found > version:
+        raise NewerFormatError(f"{path} has format {found}; upgrade negbench to open it.")
+    if found != version:
+        raise DamagedError(f"{path} is damaged.")
+
+
+class NewerFormatError(InputError):
+    """A document that a later release wrote. It is whole, so nothing may replace it."""

@@ -1,0 +1,1 @@
+"""The built-in datasets: their manifests, downloads and readers."""

@@ -1,0 +1,1 @@
+"""Dividing data into train, validation and test."""

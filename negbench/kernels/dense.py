@@ -1,0 +1,58 @@
+"""Products of dense matrices. On AMD processors oneDNN's are twice as fast as PyTorch's usual."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from negbench.kernels.compiler.jit import is_cpu_float
+
+_WORTH_PLANNING = 2**24  # multiplications; oneDNN makes a plan for each new shape
+_ROWS_AT_ONCE = 1024  # of the weight's gradient, whose transposed factor then stays in the cache
+
+
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`inputs @ weight.T + bias`"""
+    large = inputs.numel() * len(weight) >= _WORTH_PLANNING
+    if not (large and is_cpu_float(inputs) and torch.backends.mkldnn.is_available()):
+        return nn.functional.linear(inputs, weight, bias)
+    outputs: Tensor = _Linear.apply(inputs.reshape(-1, inputs.shape[-1]), weight, bias)
+    return outputs.view(*inputs.shape[:-1], -1)
+
+
+class Linear(nn.Linear):
+    def forward(self, inputs: Tensor) -> Tensor:
+        return linear(inputs, self.weight, self.bias)
+
+
+def _product(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    outputs: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+    return outputs
+
+
+class _Linear(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        # oneDNN has no fast path for a matrix with gaps between its rows.
+        weight = weight if weight.T.is_contiguous() else weight.contiguous()
+        ctx.save_for_backward(inputs := inputs.contiguous(), weight)
+        return _product(inputs, weight, None if bias is None else bias.contiguous())
+
+    @staticmethod
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
+        (inputs, weight), upstream = ctx.saved_tensors, upstream.contiguous()
+        for_inputs, for_weight, for_bias = ctx.needs_input_grad
+        return (
+            _product(upstream, weight.T) if for_inputs else None,
+            _weight_gradient(inputs, upstream) if for_weight else None,
+            upstream.sum(0) if for_bias else None,
+        )
+
+
+def _weight_gradient(inputs: Tensor, upstream: Tensor) -> Tensor:
+    """`upstream.T @ inputs`. The left factor has to be copied, so the narrower one goes there."""
+    if upstream.shape[1] > inputs.shape[1]:
+        return _weight_gradient(upstream, inputs).T
+    pieces = zip(upstream.split(_ROWS_AT_ONCE), inputs.split(_ROWS_AT_ONCE), strict=True)
+    total, *others = (_product(left.T, right.T) for left, right in pieces)
+    return sum(others, total)

@@ -1,0 +1,173 @@
+"""The training graph: all that a model or a sampler may know about the data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from negbench.kernels.compiler.jit import Array, array, check_index, kernel
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Undirected edges between anchors and targets, which share one numbering.
+
+    With users and items, users are the anchors `0 .. first_target - 1` and items are the targets
+    after them. In a plain graph `first_target` is 0 and every node is both.
+    """
+
+    edges: Tensor  # (edges, 2), each edge once, anchor first
+    n_nodes: int
+    first_target: int = 0
+    features: Tensor | None = None  # (nodes, width)
+    propensity: Callable[[Tensor, Tensor], Tensor] | None = None  # where the data gives it
+
+    @property
+    def device(self) -> torch.device:
+        return self.edges.device
+
+    @property
+    def bipartite(self) -> bool:
+        return self.first_target > 0
+
+    @property
+    def oriented(self) -> bool:
+        """Whether an edge's anchor is always its first end."""
+        return self.bipartite
+
+    @property
+    def n_anchors(self) -> int:
+        return self.first_target or self.n_nodes
+
+    @property
+    def n_targets(self) -> int:
+        return self.n_nodes - self.first_target
+
+    @property
+    def density(self) -> float:
+        """The share of possible pairs that are edges."""
+        if self.bipartite:
+            return len(self.edges) / (self.n_anchors * self.n_targets)
+        return 2 * len(self.edges) / (self.n_nodes * (self.n_nodes - 1))
+
+    def with_edges(self, *more: Tensor) -> "Graph":
+        pairs = torch.cat([self.edges, *more]).sort(dim=1).values
+        keys = (pairs[:, 0] * self.n_nodes + pairs[:, 1])[pairs[:, 0] != pairs[:, 1]].unique()
+        return replace(self, edges=torch.stack([keys // self.n_nodes, keys % self.n_nodes], 1))
+
+    @cached_property
+    def adjacency(self) -> "PairSet":
+        """Every node's neighbours."""
+        return PairSet.of(torch.cat([self.edges, self.edges.flip(1)]), self.n_nodes, self.n_nodes)
+
+    @cached_property
+    def degrees(self) -> Tensor:
+        return self.adjacency.lengths
+
+    @cached_property
+    def forbidden(self) -> "PairSet":
+        """For each anchor, the targets that are no negatives: its neighbours, and itself."""
+        if self.bipartite:
+            return PairSet.of(self.edges, self.n_anchors, self.n_nodes)
+        loops = torch.arange(self.n_nodes, device=self.device)[:, None].expand(-1, 2)
+        pairs = torch.cat([self.edges, self.edges.flip(1), loops])
+        return PairSet.of(pairs, self.n_nodes, self.n_nodes)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TwoViews(Graph):
+    """Contrastive learning as link prediction: node v of `source` is v and v + N here.
+
+    Its `edges` pair each node with itself in the other view, and all other pairs are negatives.
+    Neighbours, degrees and density are those of `source`, within each view.
+    """
+
+    source: Graph
+
+    @classmethod
+    def of(cls, source: Graph) -> "TwoViews":
+        nodes = torch.arange(2 * source.n_nodes, device=source.device)
+        twins = torch.stack([nodes, nodes.roll(source.n_nodes)], 1)
+        features = None if source.features is None else source.features.repeat(2, 1)
+        return cls(twins, len(nodes), features=features, source=source)
+
+    @property
+    def oriented(self) -> bool:
+        return True
+
+    @property
+    def density(self) -> float:
+        return self.source.density
+
+    @cached_property
+    def adjacency(self) -> "PairSet":
+        both = torch.cat([self.source.edges, self.source.edges + self.source.n_nodes])
+        return Graph(both, self.n_nodes).adjacency
+
+    @cached_property
+    def forbidden(self) -> "PairSet":
+        return Graph(self.edges[: self.source.n_nodes], self.n_nodes).forbidden
+
+
+@dataclass(frozen=True, eq=False)
+class PairSet:
+    """A set of (row, column) pairs in compressed sparse rows, with the columns sorted."""
+
+    starts: Tensor  # (rows + 1,)
+    columns: Tensor
+    keys: Tensor  # row * width + column, ascending
+    width: int
+
+    @classmethod
+    def of(cls, pairs: Tensor, n_rows: int, width: int) -> "PairSet":
+        keys = (pairs[:, 0] * width + pairs[:, 1]).sort().values
+        row_keys = torch.arange(n_rows + 1, device=pairs.device) * width
+        return cls(torch.searchsorted(keys, row_keys), keys % width, keys, width)
+
+    @property
+    def rows(self) -> Tensor:
+        return self.keys // self.width
+
+    @property
+    def lengths(self) -> Tensor:
+        return self.starts.diff()
+
+    def contains(self, rows: Tensor, columns: Tensor) -> Tensor:
+        """Whether each pair is in the set. The two arguments broadcast."""
+        if not rows.is_cpu:
+            return self.contains_plain(rows, columns)
+        rows, columns = torch.broadcast_tensors(rows, columns)
+        found = _contains(
+            *map(array, (self.starts, self.columns, rows.flatten(), columns.flatten()))
+        )
+        return torch.from_numpy(found).view(rows.shape)
+
+    def contains_plain(self, rows: Tensor, columns: Tensor) -> Tensor:
+        wanted = (rows * self.width + columns).contiguous()
+        found = torch.searchsorted(self.keys, wanted).clamp_(max=len(self.keys) - 1)
+        return self.keys[found] == wanted
+
+    def entries(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """The pairs of the given rows, as (position in `rows`, column)."""
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        owners = torch.repeat_interleave(lengths)
+        shift = self.starts[rows] - (lengths.cumsum(0) - lengths)
+        return owners, self.columns[torch.arange(len(owners), device=rows.device) + shift[owners]]
+
+
+@kernel("b1[::1](i8[::1], i8[::1], i8[::1], i8[::1])")
+def _contains(starts: Array, columns: Array, rows: Array, wanted: Array) -> Array:
+    found = np.empty(len(rows), np.bool_)
+    for n in range(len(rows)):
+        check_index(rows[n], len(starts) - 1)
+        place, end = starts[rows[n]], starts[rows[n] + 1]
+        remaining = end - place
+        while remaining > 0:
+            step = (remaining + 1) // 2
+            place += step * (columns[np.uint64(place + step - 1)] < wanted[n])
+            remaining -= step
+        found[n] = place < end and columns[place] == wanted[n]
+    return found

@@ -1,0 +1,1 @@
+"""Drawing and choosing negatives."""

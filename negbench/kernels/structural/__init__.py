@@ -1,0 +1,1 @@
+"""The neighbourhood of a pair of nodes."""

@@ -1,0 +1,1 @@
+"""Models that predict the edges of a graph."""

@@ -1,0 +1,1 @@
+"""A page, and the formats that it can take."""

@@ -1,0 +1,187 @@
+"""Records become rows. Only runs that differ in nothing but the seed share a row."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean, stdev
+from typing import Any, TypeVar
+
+from negbench.results.config import Choice, RunConfig
+from negbench.results.record import Record
+from negbench.results.split_info import SplitInfo
+
+Item = TypeVar("Item")
+# What a study may tabulate in place of a metric. These are in seconds, and less is better.
+TIMES: dict[str, Callable[[Record], float]] = {
+    "seconds": lambda record: record.seconds["train"],
+    "epoch-seconds": lambda record: record.seconds["train"] / max(record.epochs, 1),
+}
+GAP = "gap"  # for claims: the monitor on training less test pairs, at the last epoch
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float
+    std: float | None = None  # the sample standard deviation; None for one value
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Estimate":
+        return cls(fmean(values), stdev(values) if len(values) > 1 else None)
+
+
+def label_of(name: str, point: dict[str, Any]) -> str:
+    values = ", ".join(f"{key}={value}" for key, value in point.items())
+    return f"{name} ({values})" if values else name
+
+
+@dataclass
+class Row:
+    model: str
+    sampler: str  # its label; empty for a reference model
+    records: list[Record]
+    point: dict[str, Any] = field(default_factory=dict)  # what tells it from rows of the same label
+    missing: str | None = None  # why there are no records
+    published: Estimate | None = None
+
+    @property
+    def label(self) -> str:
+        return label_of(self.sampler or self.model, self.point)
+
+    @property
+    def problem(self) -> str | None:
+        """A mean over only the seeds that survived would flatter, so such a row has no figures."""
+        bad = [record for record in self.records if record.status != "done"]
+        if not bad:
+            return self.missing
+        share = (
+            f" in {len(bad)} of {len(self.records)} runs" if len(bad) < len(self.records) else ""
+        )
+        return f"{bad[0].status}{share}: {bad[0].reason}"
+
+    def values(self, metric: str, part: str = "test") -> list[float]:
+        """One for each record, or none at all."""
+        if self.problem:
+            return []
+        if metric in TIMES:
+            return [TIMES[metric](record) for record in self.records if record.seconds]
+        if metric == GAP:
+            return [_gap(record) for record in self.records if record.history]
+        return [r.metrics[part][metric] for r in self.records if metric in r.metrics[part]]
+
+    def estimate(self, metric: str, part: str = "test") -> Estimate | None:
+        return Estimate.of(values) if (values := self.values(metric, part)) else None
+
+    def mean(self, figure: Callable[[Record], float | None]) -> float | None:
+        values = [value for record in self.records if (value := figure(record)) is not None]
+        return fmean(values) if values and not self.problem else None
+
+
+def _gap(record: Record) -> float:
+    tracked = [epoch.tracked for epoch in record.history if epoch.tracked][-1]
+    (train,), (test,) = tracked["train"].values(), tracked["test"].values()
+    return train - test
+
+
+@dataclass
+class Section:
+    """The rows of one dataset under one protocol."""
+
+    name: str
+    rows: list[Row]
+    chosen_metric: str | None = None
+
+    @property
+    def data(self) -> SplitInfo | None:
+        return next((record.data for row in self.rows for record in row.records), None)
+
+    @property
+    def metrics(self) -> list[str]:
+        """The one that rows are judged by comes first."""
+        records = [row.records[0] for row in self.rows if row.records]
+        names = dict.fromkeys(name for record in records for name in record.metrics["test"])
+        monitored = (r.config.training.monitor for r in records if r.config.training)
+        tested = [record.metrics["test"] for record in records if record.metrics["test"]]
+        common = (name for name in monitored if tested and all(name in each for each in tested))
+        first = self.chosen_metric or next(common, None)
+        return list(dict.fromkeys([first, *names] if first else names))
+
+    def by_model(self) -> dict[str, list[Row]]:
+        """The trained rows."""
+        trained = grouped((row for row in self.rows if row.sampler), lambda row: row.model)
+        return {rows[0].model: rows for rows in trained}
+
+
+def summarise(records: Iterable[Record], across_splits: bool = False) -> list[Section]:
+    """With `across_splits`, splits that differ only in their seed share a section."""
+
+    def section_key(record: Record) -> Any:
+        data = record.data
+        return data.dataset, [data.task, data.source, data.protocol] if across_splits else data.id
+
+    return [
+        Section(group[0].dataset, with_floor(_rows(group)))
+        for group in grouped(records, section_key)
+    ]
+
+
+def _rows(records: list[Record]) -> list[Row]:
+    rows = []
+    for family in grouped(records, lambda record: [record.model, record.sampler]):
+        groups = grouped(family, _settings)
+        settings = [_settings(group[0]) for group in groups]
+        differing = {
+            key
+            for own in settings
+            for key in own | settings[0]
+            if own.get(key) != settings[0].get(key)
+        }
+        rows += [
+            Row(
+                group[0].model,
+                group[0].sampler or "",
+                group,
+                {k: own[k] for k in own if k in differing},
+            )
+            for group, own in zip(groups, settings, strict=True)
+        ]
+    return sorted(rows, key=lambda row: (bool(row.sampler), row.model))
+
+
+def with_floor(rows: list[Row]) -> list[Row]:
+    """Adds the reference that each record carries, unless it was run in its own right."""
+    records = [record for row in rows for record in row.records]
+    ran = {record.model for record in records}
+    carriers = {r.split: r for r in records if r.floor and r.floor.model not in ran}
+    floors = list(map(_floor_record, carriers.values()))
+    return [Row(floors[0].model, "", floors), *rows] if floors else rows
+
+
+def _floor_record(record: Record) -> Record:
+    assert record.floor
+    return Record(
+        id="",
+        status="done",
+        model=record.floor.model,
+        sampler=None,
+        loss=None,
+        seed=None,
+        config=RunConfig(model=Choice(name=record.floor.model)),
+        metrics=record.floor.metrics,
+        seconds={},
+        **{
+            key: getattr(record, key)
+            for key in ("dataset", "split", "data", "environment", "created")
+        },
+    )
+
+
+def _settings(record: Record) -> dict[str, Any]:
+    made_by = {key: record.environment[key] for key in ("device", "code")}
+    return {"loss": record.loss} | record.config.flat() | made_by
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Any]) -> list[list[Item]]:
+    groups: dict[str, list[Item]] = {}
+    for item in items:
+        groups.setdefault(json.dumps(key(item), sort_keys=True), []).append(item)
+    return list(groups.values())

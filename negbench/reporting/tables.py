@@ -1,0 +1,189 @@
+"""A section as a table in percent, or as flat rows in fractions."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from negbench.core.progress import printable
+from negbench.reporting.render.page import Cell, Ranked, Table
+from negbench.reporting.rows import TIMES, Estimate, Row, Section
+from negbench.results.record import Record
+from negbench.results.split_info import SplitInfo
+
+_LONGEST_LABEL = 48
+
+
+def describe(data: SplitInfo) -> str:
+    protocol = data.protocol
+    parts = [f"{protocol['split']} split"]
+    parts += [f"in {protocol['order']} order"] if "order" in protocol else []
+    parts += ["with an exposure-free test"] if protocol.get("test") == "exposure-free" else []
+    parts += ["of the largest component"] if protocol.get("largest_component") else []
+    parts += ["with validation edges at test"] if protocol.get("valid_edges_at_test") else []
+    parts += [f"against {protocol['negatives']} negatives"] if "negatives" in protocol else []
+    return " ".join(parts)
+
+
+def scale_of(metric: str) -> int:
+    return 1 if metric in TIMES else 100
+
+
+def shown(estimate: Estimate | None, metric: str) -> str:
+    if estimate is None:
+        return "-"
+    figures = (estimate.mean, estimate.std)
+    return " ± ".join(f"{scale_of(metric) * x:.2f}" for x in figures if x is not None)
+
+
+def ranked_cells(rows: Sequence[Row], metric: str) -> list[Cell]:
+    """Each row's figure, with the best two of every trained model marked."""
+    estimates = [row.estimate(metric) for row in rows]
+    means: dict[str, list[float]] = {}
+    for row, estimate in zip(rows, estimates, strict=True):
+        if row.sampler and estimate:
+            means.setdefault(row.model, []).append(estimate.mean)
+    podiums = {
+        model: sorted(set(values), reverse=metric not in TIMES)[: min(2, len(values) - 1)]
+        for model, values in means.items()
+    }
+    return [
+        Ranked(shown(estimate, metric), podiums[row.model].index(estimate.mean) + 1)
+        if estimate and estimate.mean in podiums.get(row.model, [])
+        else shown(estimate, metric)
+        for row, estimate in zip(rows, estimates, strict=True)
+    ]
+
+
+def results_table(section: Section) -> Table:
+    rows, metrics = section.rows, [name for name in section.metrics if name != "seconds"]
+    columns = [ranked_cells(rows, metric) for metric in metrics]
+    lines: list[list[Cell]] = []
+    numbers: dict[str, int] = {}
+    for index, row in enumerate(rows):
+        label, notes = row.label, remarks(row)
+        if len(label) > _LONGEST_LABEL and row.point:
+            label, notes = row.sampler or row.model, [row.label, *notes]
+        if marks := [numbers.setdefault(note, len(numbers) + 1) for note in notes]:
+            label += f" [{', '.join(map(str, sorted(marks)))}]"
+        lines.append(
+            [
+                *([row.model, label] if row.sampler else [label, ""]),
+                next((record.loss or "" for record in row.records), ""),
+                _rounded(row.mean(_negatives), ".0f"),
+                *(column[index] for column in columns),
+                str(len(row.records)),
+                _rounded(row.mean(lambda record: record.best_epoch), ".0f"),
+                _rounded(row.mean(lambda record: record.seconds.get("train")), ".1f"),
+            ]
+        )
+    header = ["Model", "Sampler", "Loss", "Neg.", *metrics, "Runs", "Epoch", "Train s"]
+    notes = [f"[{number}] {remark}" for remark, number in numbers.items()]
+    if len({record.machine for row in rows for record in row.records if record.epochs}) > 1:
+        notes.append(
+            "These runs used different hardware or threads, so their times do not compare."
+        )
+    return Table(_title(section), header, lines, notes, text_columns=3)
+
+
+def _title(section: Section) -> str:
+    if section.data is None:
+        return section.name
+    splits = {record.split for row in section.rows for record in row.records}
+    which = section.data.id if len(splits) == 1 else f"{len(splits)} splits"
+    return f"{section.name}, {describe(section.data)} ({which}): test, percent"
+
+
+def remarks(row: Row) -> list[str]:
+    if row.problem:
+        return [row.problem]
+    found = []
+    for remark, count in Counter(r for record in row.records for r in _remarks(record)).items():
+        share = f" (in {count} of {len(row.records)} runs)" if count < len(row.records) else ""
+        found.append(remark + share)
+    if wrong := row.mean(lambda record: record.diagnostics.get("negatives_in_training")):
+        found.append(f"{wrong:.1%} of the negatives were training pairs")
+    if skipped := row.mean(lambda record: record.diagnostics.get("positives_skipped_per_epoch")):
+        found.append(f"{skipped:,.0f} positives an epoch had no negative and were left out")
+    return found
+
+
+def _remarks(record: Record) -> list[str]:
+    found, training = list(record.remarks), record.config.training
+    if training and record.floor:
+        floor = record.floor.metrics["valid"]
+        if all(record.metrics["valid"][name] <= value for name, value in floor.items()):
+            found.append(f"no better than {record.floor.model} on validation")
+        # A patience as long as the run turns early stopping off, and says nothing of progress.
+        if training.epochs - (record.best_epoch or 0) < min(training.patience, training.epochs / 2):
+            found.append(f"cut off at epoch {training.epochs}, perhaps while still improving")
+    return found
+
+
+def _negatives(record: Record) -> float | None:
+    return record.diagnostics.get("negatives_per_positive")
+
+
+def _rounded(value: float | None, spec: str) -> str:
+    return "" if value is None else format(value, spec)
+
+
+def results_rows(sections: Sequence[Section]) -> list[dict[str, Any]]:
+    """One flat object a row, with the same keys in each."""
+    metrics = list(dict.fromkeys(metric for section in sections for metric in section.metrics))
+    flats = []
+    for section in sections:
+        for row in section.rows:
+            figures: dict[str, Any] = {}
+            for part, prefix in (("test", ""), ("valid", "valid_")):
+                for metric in metrics if part == "test" else [m for m in metrics if m not in TIMES]:
+                    figures |= flat_estimate(prefix + metric, row.estimate(metric, part))
+            flats.append(flat_row(section, row, figures))
+    return flats
+
+
+def flat_estimate(name: str, estimate: Estimate | None) -> dict[str, float | None]:
+    mean, std = (estimate.mean, estimate.std) if estimate else (None, None)
+    return {name: mean, f"{name}_std": std}
+
+
+def flat_row(section: Section, row: Row, figures: dict[str, Any]) -> dict[str, Any]:
+    first = next(iter(row.records), None)
+    return {
+        "dataset": section.name,
+        "split": " ".join(sorted({record.split for record in row.records})),
+        "model": row.model,
+        "sampler": first and first.sampler,
+        "label": row.label,
+        "loss": first and first.loss,
+        "negatives": row.mean(_negatives),
+        "runs": len(row.records),
+        **figures,
+        "best_epoch": row.mean(lambda record: record.best_epoch),
+        "train_seconds": row.mean(lambda record: record.seconds.get("train")),
+        "notes": "; ".join(remarks(row)),
+        "settings": first and first.config.flat(),
+        "hardware": first and first.machine,
+        "code": first and first.environment["code"],
+        "ids": " ".join(record.id for record in row.records).strip(),
+    }
+
+
+def as_csv(rows: Sequence[dict[str, Any]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(rows[0])
+    writer.writerows([map(_cell, row.values()) for row in rows])
+    return text.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, dict):
+        value = json.dumps(value)
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet runs text that starts like a formula, and in much of Europe ; starts a cell.
+    return re.sub(r'(^|;)(?=[ "]*[=+@-])', r"\1'", printable(value))

@@ -1,0 +1,1 @@
+"""The record of a run, its identity and the stores that keep it. No torch."""

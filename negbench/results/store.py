@@ -1,0 +1,106 @@
+"""The run store: a folder per run, named by its id."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from negbench.core.files import digest, locked, read_document, sweep, write_atomically
+from negbench.core.progress import note
+from negbench.core.tensors import read_arrays
+from negbench.errors import DamagedError, InputError
+from negbench.results.record import RECORD_FORMAT, Record
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def record(self) -> Path:
+        return self.path / "record.json"
+
+    @property
+    def weights(self) -> Path:
+        return self.path / "weights.safetensors"
+
+    @property
+    def users(self) -> Path:
+        return self.path / "users.safetensors"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.path / "checkpoint.safetensors"
+
+    def read(self) -> Record:
+        document = read_document(self.record, RECORD_FORMAT)
+        # A changed digit is still valid JSON. The first release wrote no checksum.
+        if document.pop("checksum", None) not in (None, digest(document)):
+            raise DamagedError(f"{self.record} is damaged, or was edited.")
+        try:
+            return Record.model_validate(document)
+        except ValidationError as error:
+            raise DamagedError(f"{self.record} is damaged.") from error
+
+    def finished(self) -> Record | None:
+        """The record, marked as reused, if this run needs no more work."""
+        try:
+            record = self.read()
+        except (FileNotFoundError, DamagedError):
+            return None
+        is_this_run = record.status == "done" and record.id == self.path.name
+        return record.model_copy(update={"reused": True}) if is_this_run else None
+
+    def per_user(self) -> dict[str, Any]:
+        """Each metric's test score for every user, where the task has users."""
+        try:
+            return read_arrays(self.users) if self.users.exists() else {}
+        except DamagedError:
+            note(f"{self.users} is damaged, so this run has no interval over users.")
+            return {}
+
+    def write(self, record: Record) -> None:
+        document = json.loads(record.model_dump_json())
+        text = json.dumps(document | {"checksum": digest(document)}, indent=1, ensure_ascii=False)
+        write_atomically(self.record, text)
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keeps other commands from working on this run at the same time."""
+        with locked(self.path / ".lock", f"run {self.path.name}"):
+            sweep(self.path)
+            yield
+
+
+@dataclass(frozen=True)
+class RunStore:
+    root: Path
+
+    def folder(self, run_id: str) -> RunFolder:
+        return RunFolder(self.root / run_id)
+
+    def _recorded(self) -> list[RunFolder]:
+        return [RunFolder(path.parent) for path in sorted(self.root.glob("*/record.json"))]
+
+    def find(self, prefix: str) -> RunFolder:
+        matches = [folder for folder in self._recorded() if folder.path.name.startswith(prefix)]
+        if len(matches) != 1:
+            raise InputError(
+                f"{len(matches) or 'No'} runs in {self.root} have an id that starts with "
+                f"{prefix!r}. 'negbench list runs' shows the ids."
+            )
+        return matches[0]
+
+    def records(self) -> list[Record]:
+        """Every readable record, oldest first."""
+        records = []
+        for folder in self._recorded():
+            try:
+                records.append(folder.read())
+            except (InputError, OSError) as error:
+                note(f"Leaving out a run: {error}")
+        return sorted(records, key=lambda record: record.created)

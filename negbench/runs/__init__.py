@@ -1,1 +1,0 @@
-"""Names, configs, records and the run store. Nothing here imports torch."""

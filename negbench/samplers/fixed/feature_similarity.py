@@ -1,0 +1,27 @@
+"""The RANS paper's PNS: non-neighbours in proportion to max(cosine of the features, 0)."""
+
+from torch import Tensor
+
+from negbench.kernels.sampling.weighted_draws import draw_weighted
+from negbench.kernels.sparse.proximity import FeatureCosine
+from negbench.samplers.fixed.base import FixedSampler, Refresh
+from negbench.samplers.negatives import Negatives
+
+
+class FeatureSimilarity(FixedSampler):
+    class Config(FixedSampler.Config):
+        refresh: Refresh = "never"  # as in the paper; a draw compares every pair of nodes
+
+    config: Config
+    search = {"refresh": ("never", 1, 5, 10)}
+    needs = ("features",)
+    draws_whole_epochs = True
+
+    def setup(self) -> None:
+        super().setup()
+        assert self.graph.features is not None
+        self.cosine = FeatureCosine(self.graph.features)
+
+    def draw(self, anchors: Tensor) -> Negatives:
+        k = self.config.k
+        return Negatives(*draw_weighted(self.graph, anchors, k, self.cosine, self.generator))

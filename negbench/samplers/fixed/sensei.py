@@ -1,0 +1,94 @@
+"""SENSEI (Yan et al. 2023): two phases over targets ranked by a random walk with restart.
+
+Phase 1 adds each anchor's `nearest` non-neighbours to its positives, and separates all of them from
+the other targets by the mean of s_j - s_i. Phase 2 orders the positives among themselves, with a
+margin and a lower learning rate. Embeddings have unit length.
+"""
+
+import torch
+from pydantic import PositiveFloat, PositiveInt
+from torch import Tensor
+
+from negbench.core.settings import Settings
+from negbench.kernels.graph import Graph
+from negbench.kernels.sampling.non_neighbours import NonNeighbours
+from negbench.kernels.sampling.weighted_draws import allowed_targets, blocks
+from negbench.kernels.sparse.proximity import Proximity
+from negbench.losses.base import mean_of_valid
+from negbench.models.view import View
+from negbench.samplers.base import Count, Sampler
+from negbench.samplers.negatives import Batch, Negatives
+
+
+class Sensei(Sampler):
+    class Config(Settings):
+        k: Count = 40  # in phase 1
+        nearest: Count = 5  # stands for the threshold on proximity, which depends on graph size
+        first_phase: PositiveInt = 20  # epochs
+        margin: PositiveFloat = 0.1
+        slow_down: PositiveFloat = 0.05  # phase 2's share of the learning rate
+
+    config: Config
+    search = {"nearest": (1, 5, 20), "margin": (1e-4, 0.01, 0.1), "first_phase": (5, 20, 50)}
+    needs = ("dot-product scores", "unit-length embeddings")
+    own_loss = True
+    defaults = {"mf.unit_length": True, "lightgcn.unit_length": True}
+
+    def setup(self) -> None:
+        graph = self.graph
+        self.near, reached = self._nearest_non_neighbours()
+        self.n_near = reached.sum(1)
+        anchors, ranks = reached.nonzero().T
+        added = torch.stack([anchors, self.near[anchors, ranks]], dim=1)
+        edges = graph.edges if graph.oriented else torch.cat([graph.edges, graph.edges.flip(1)])
+        self.pairs = torch.cat([edges, added])
+        # Training pairs rank above every added one.
+        self.first_below = torch.cat([ranks.new_zeros(len(edges)), ranks + 1])
+        self.ordered = (self.first_below < self.n_near[self.pairs[:, 0]]).nonzero()[:, 0]
+        widened = self.pairs.sort(dim=1).values.unique(dim=0)
+        self.far = NonNeighbours(Graph(widened, graph.n_nodes, graph.first_target))
+
+    def _nearest_non_neighbours(self) -> tuple[Tensor, Tensor]:
+        """Targets (anchors, nearest), closest first, and a mask of those that a walk reaches."""
+        graph, proximity = self.graph, Proximity(self.graph)
+        tops = [
+            (
+                proximity.pagerank(block)[:, graph.first_target :] * allowed_targets(graph, block)
+            ).topk(min(self.config.nearest, graph.n_targets))
+            for block in blocks(torch.arange(graph.n_anchors, device=graph.device), graph.n_nodes)
+        ]
+        values, columns = map(torch.cat, zip(*tops, strict=True))
+        return graph.first_target + columns, values > 0
+
+    @property
+    def in_first_phase(self) -> bool:
+        return self.epoch < self.config.first_phase or not len(self.ordered)
+
+    @property
+    def protected_epochs(self) -> int:
+        return self.config.first_phase
+
+    @property
+    def lr_factor(self) -> float:
+        return 1.0 if self.in_first_phase else self.config.slow_down
+
+    def positives(self, epoch: int) -> Tensor:
+        return self.pairs if self.in_first_phase else self.pairs[self.ordered]
+
+    def sample(self, batch: Batch, model: View) -> Negatives:
+        if self.in_first_phase:
+            return Negatives(*self.far.draw(batch.anchors, self.config.k, self.generator))
+        first = self.first_below[self.ordered[batch.rows]]
+        ranks = first + (self.random(len(batch)) * (self.n_near[batch.anchors] - first)).long()
+        lower = self.near[batch.anchors, ranks][:, None]
+        return Negatives(lower, torch.ones_like(lower, dtype=torch.bool))
+
+    def loss(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
+        positive, negative = negatives.scores(batch, model)
+        gaps = negative - positive[:, None]
+        terms = gaps if self.in_first_phase else (gaps + self.config.margin).relu()
+        return mean_of_valid(terms, negatives.valid)
+
+    def remarks(self, best_epoch: int) -> list[str]:
+        early = best_epoch <= self.config.first_phase
+        return ["sensei's best epoch was in its first phase"] if early else []

@@ -1,0 +1,1 @@
+"""Samplers that choose by the model's scores."""

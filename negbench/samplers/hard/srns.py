@@ -1,0 +1,84 @@
+"""SRNS (Ding et al. 2020): from a memory of hard candidates, prefer those whose score wavers.
+
+A false negative scores high and steadily, while a true hard one varies from epoch to epoch. So
+pick the largest P + alpha * std(P), where P = sigmoid(s_j - s_i) and std is over the last epochs.
+Keeping those epochs' embeddings gives the history of any pair, with no list of tracked candidates.
+"""
+
+from typing import Annotated
+
+import torch
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from torch import Tensor
+
+from negbench.core.settings import Settings
+from negbench.kernels.memory import check_fits
+from negbench.kernels.sampling.best_of import best_of
+from negbench.models.view import View
+from negbench.samplers.base import Count, Sampler
+from negbench.samplers.negatives import Batch, Negatives
+
+
+class Srns(Sampler):
+    class Config(Settings):
+        memory: Count = 8  # S1
+        newcomers: Count = 64  # S2
+        temperature: PositiveFloat = 10.0  # of the memory's update
+        alpha: NonNegativeFloat = 5.0
+        warm_up: PositiveInt = 50  # T0: epochs over which alpha grows to its full value
+        history: Annotated[int, Field(ge=2, le=50)] = 5
+
+    config: Config
+    search = {
+        "memory": (4, 8, 16),
+        "alpha": (0.0, 1.0, 5.0, 20.0),
+        "temperature": (1.0, 10.0),
+        "warm_up": (5, 20, 50),
+    }
+    needs = ("dot-product scores",)
+    memory: Tensor
+    past: Tensor
+
+    def setup(self) -> None:
+        graph, config = self.graph, self.config
+        kept = config.history * graph.n_nodes * self.context.width
+        check_fits("srns's history", kept, graph.device, "Lower srns.history or model.dim.")
+        anchors = torch.arange(graph.n_anchors, device=graph.device)
+        self.register_buffer("memory", self.uniform(anchors, config.memory).targets)
+        self.register_buffer("past", torch.zeros(config.history, graph.n_nodes, self.context.width))
+
+    @torch.no_grad()
+    def sample(self, batch: Batch, model: View) -> Negatives:
+        valid = self.non_neighbours.free[batch.anchors, None] > 0
+        remembered = Negatives(self.memory[batch.anchors], valid.expand(-1, self.config.memory))
+        merit = _hardness(batch, remembered, model)
+        if self.epoch >= 2:
+            history = torch.stack(
+                [_hardness(batch, remembered, View(e)) for e in self.past[: self.epoch]]
+            )
+            spread = (history - history.mean(0)).square().mean(0).sqrt()
+            merit += self.config.alpha * min(1, self.epoch / self.config.warm_up) * spread
+        self._update_memory(batch.anchors, model)
+        return Negatives(best_of(remembered.targets, merit)[:, None], valid)
+
+    def _update_memory(self, anchors: Tensor, model: View) -> None:
+        """Once for each anchor of the batch: keep S1 of S1 + S2, by softmax without replacement."""
+        if anchors.is_cpu:
+            anchors = anchors.unique()  # on a GPU, waiting for the count would cost more
+        config = self.config
+        both = torch.cat([self.memory[anchors], self.uniform(anchors, config.newcomers).targets], 1)
+        gumbel = -self.random(*both.shape).log_().neg_().log_()
+        keys = model.score(anchors, both) / config.temperature + gumbel
+        kept = both.gather(1, keys.topk(config.memory).indices)
+        # The rows of a repeated anchor all write the draw of its last row.
+        rows = torch.arange(len(anchors), device=anchors.device)
+        last = rows.new_zeros(self.graph.n_anchors).scatter_reduce_(0, anchors, rows, "amax")
+        self.memory[anchors] = kept[last[anchors]]
+
+    def end_epoch(self, model: View) -> None:
+        self.past[self.epoch % self.config.history] = model.embeddings
+
+
+def _hardness(batch: Batch, candidates: Negatives, model: View) -> Tensor:
+    positive, negative = candidates.scores(batch, model)
+    return (negative - positive[:, None]).sigmoid()

@@ -1,0 +1,92 @@
+"""Running jobs: what is stored is reused, and an executor gets the rest."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import torch
+
+from negbench.core.progress import note
+from negbench.core.registry import SAMPLERS
+from negbench.errors import InputError
+from negbench.results.identity import named_by
+from negbench.results.record import Record
+from negbench.results.store import RunStore
+from negbench.studies.executors.local import in_process, in_processes
+from negbench.training.hardware import choose_device
+from negbench.training.job import Job
+
+
+@dataclass(frozen=True)
+class Execution:
+    """The EXEC options. They decide where a run happens, and never its numbers."""
+
+    store: RunStore
+    device: str = "auto"
+    threads: int | None = None
+    jobs: int = 1
+    ray: str | None = None
+    force: bool = False
+    force_plug_ins: bool = False  # whose libraries can change without their fingerprint
+
+    def __post_init__(self) -> None:
+        if self.ray and self.jobs > 1:
+            raise InputError("Give --jobs or --ray, not both.")
+
+    def device_kind(self) -> str:
+        if self.ray:
+            from negbench.studies.executors.cluster import device_kind
+
+            return device_kind(self.ray, self.device)
+        return choose_device(self.device, None).type
+
+    def _forced(self, job: Job) -> bool:
+        plugged = any(map(SAMPLERS.plug_in_code, named_by(job.config)))
+        return self.force or (self.force_plug_ins and plugged)
+
+    def stored(self, job: Job) -> Record | None:
+        """The job's record, if that takes no work."""
+        if job.obstacle:
+            return job.record(status="skipped", reason=job.obstacle)
+        return None if self._forced(job) else self.store.folder(job.id).finished()
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[Record]:
+        """A record for each job, in their order."""
+        distinct = {job.id: job for job in jobs}
+        records = {job.id: record for job in distinct.values() if (record := self.stored(job))}
+        pending = [
+            replace(job, force=self._forced(job))
+            for job in distinct.values()
+            if job.id not in records
+        ]
+        finishing = _reporting(self._execute(pending), len(pending))
+        for job in jobs:
+            while job.id not in records:
+                record = next(finishing)
+                records[record.id] = record
+            yield records[job.id]
+        next(finishing, None)  # lets the executor close its workers
+
+    def _execute(self, jobs: Sequence[Job]) -> Iterator[Record]:
+        if self.ray:
+            from negbench.studies.executors.cluster import on_cluster
+
+            yield from on_cluster(jobs, self.store, self.ray, self.threads or 1)
+        elif self.jobs > 1:
+            threads = self.threads or max(
+                1, min(torch.get_num_threads(), (os.cpu_count() or 1) // self.jobs)
+            )
+            yield from in_processes(jobs, self.store, threads, self.jobs)
+        else:
+            yield from in_process(jobs, self.store, self.threads)
+
+
+def _reporting(records: Iterator[Record], total: int) -> Iterator[Record]:
+    started = time.monotonic()
+    for done, record in enumerate(records, 1):
+        left = (time.monotonic() - started) / done * (total - done)
+        duration = f"{left / 60:.0f} min" if left >= 90 else f"{left:.0f} s"
+        status = f" ({done} of {total}; about {duration} left)" if done < total else ""
+        note(f"Run {record.id} {record.status}: {record.dataset}, {record.title}{status}")
+        yield record

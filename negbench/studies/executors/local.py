@@ -1,0 +1,125 @@
+"""Executors on this machine: in this process, or in a pool of processes."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+
+import torch
+
+from negbench.core.progress import hide_bars
+from negbench.data.splits.split import stored_split
+from negbench.errors import InputError
+from negbench.results.record import Record
+from negbench.results.store import RunStore
+from negbench.training.job import Job
+from negbench.training.runner import Runner
+
+ATTEMPTS = 3  # of a run whose process dies
+
+
+class Worker:
+    """Keeps the last split that it loaded, since a study's jobs come split by split."""
+
+    def __init__(self) -> None:
+        self.runner: Runner | None = None
+
+    def run(self, job: Job, store: RunStore) -> Record:
+        if self.runner is None or self.runner.task.split.id != job.data.id:
+            split = stored_split(job.data.id)
+            if split is None:
+                raise InputError(f"Split {job.data.id} was removed while this command was running.")
+            self.runner = Runner(split, job.device)
+        return self.runner.run(job, store)
+
+
+def in_process(jobs: Sequence[Job], store: RunStore, threads: int | None) -> Iterator[Record]:
+    if threads:
+        torch.set_num_threads(threads)
+    worker = Worker()
+    return (worker.run(job, store) for job in jobs)
+
+
+def in_processes(
+    jobs: Sequence[Job], store: RunStore, threads: int, count: int
+) -> Iterator[Record]:
+    """Each process is a pool of its own, so that one that dies takes no other run with it."""
+    context = multiprocessing.get_context("spawn")  # OpenMP and CUDA do not survive a fork
+    lifeline, held = context.Pipe(duplex=False)
+    waiting, deaths = deque(jobs), Counter[str]()
+    idle: list[ProcessPoolExecutor] = []
+    running: dict[Future[Record], tuple[Job, ProcessPoolExecutor]] = {}
+    try:
+        while waiting or running:
+            while waiting and len(running) < count:
+                job = waiting.popleft()
+                pool = (
+                    idle.pop()
+                    if idle
+                    else ProcessPoolExecutor(1, context, _start, (threads, lifeline))
+                )
+                with _ctrl_c_held_back():
+                    running[pool.submit(_run, job, store)] = job, pool
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                job, pool = running.pop(future)
+                if not isinstance(future.exception(), BrokenProcessPool):
+                    idle.append(pool)
+                    yield future.result()
+                    continue
+                deaths[job.id] += 1
+                if deaths[job.id] < ATTEMPTS:
+                    waiting.appendleft(job)
+                else:
+                    yield lost(
+                        job, store, f"its process died {ATTEMPTS} times, perhaps for lack of memory"
+                    )
+    finally:
+        for pool in idle:
+            pool.shutdown()
+        held.close()
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A new process inherits this, and so prints no traceback if Ctrl-C comes as it starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def lost(job: Job, store: RunStore, reason: str) -> Record:
+    record = job.record(status="failed", reason=reason)
+    if not store.folder(job.id).finished():
+        store.folder(job.id).write(record)
+    return record
+
+
+_worker = Worker()  # of a pool's process
+
+
+def _start(threads: int, lifeline: Connection) -> None:
+    torch.set_num_threads(threads)
+    hide_bars()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def leave_with_the_command() -> None:
+        lifeline.poll(None)  # returns when the other end closes, also if the command was killed
+        os._exit(1)
+
+    threading.Thread(target=leave_with_the_command, daemon=True).start()
+
+
+def _run(job: Job, store: RunStore) -> Record:
+    return _worker.run(job, store)

@@ -1,0 +1,1 @@
+"""Node classification after contrastive learning."""
