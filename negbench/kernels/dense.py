@@ -1,11 +1,12 @@
 """Products of dense matrices. On AMD processors oneDNN's are twice as fast as PyTorch's usual."""
 
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from negbench.kernels.compiler.jit import is_cpu_float
+from negbench.kernels.compiler.jit import first_order, is_cpu_float
 
 _WORTH_PLANNING = 2**24  # multiplications; oneDNN makes a plan for each new shape
 _ROWS_AT_ONCE = 1024  # of the weight's gradient, whose transposed factor then stays in the cache
@@ -14,7 +15,7 @@ _ROWS_AT_ONCE = 1024  # of the weight's gradient, whose transposed factor then s
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`inputs @ weight.T + bias`"""
     large = inputs.numel() * len(weight) >= _WORTH_PLANNING
-    if not (large and is_cpu_float(inputs) and torch.backends.mkldnn.is_available()):
+    if not (large and is_cpu_float(inputs) and _has_onednn_product()):
         return nn.functional.linear(inputs, weight, bias)
     outputs: Tensor = _Linear.apply(inputs.reshape(-1, inputs.shape[-1]), weight, bias)
     return outputs.view(*inputs.shape[:-1], -1)
@@ -30,6 +31,15 @@ def _product(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tens
     return outputs
 
 
+@cache
+def _has_onednn_product() -> bool:
+    """The operator is private to PyTorch, so a release or a build may lack or change it."""
+    try:
+        return bool(_product(torch.ones(1, 2), torch.ones(1, 2)).item() == 2)
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+
+
 class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
@@ -39,6 +49,7 @@ class _Linear(torch.autograd.Function):
         return _product(inputs, weight, None if bias is None else bias.contiguous())
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         (inputs, weight), upstream = ctx.saved_tensors, upstream.contiguous()
         for_inputs, for_weight, for_bias = ctx.needs_input_grad

@@ -9,6 +9,7 @@ from torch import Tensor
 from negbench.kernels.compiler.jit import (
     Array,
     array,
+    first_order,
     fresh_seed,
     is_cpu_float,
     kernel,
@@ -44,6 +45,7 @@ class _Dropout(torch.autograd.Function):
         return dropped
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None]:
         (signs,) = ctx.saved_tensors or (upstream,)
         return _masked(upstream, signs, *ctx.constants), None, None

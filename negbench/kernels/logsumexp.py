@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.kernels.compiler.jit import Array, array, is_cpu_float, kernel
+from negbench.kernels.compiler.jit import Array, array, first_order, is_cpu_float, kernel
 
 _NOTHING = -1e30  # finite, so that a row without a valid score has a gradient that is a number
 
@@ -32,6 +32,7 @@ class _MaskedLogSumExp(torch.autograd.Function):
         return largest - shares.amax(1).log()
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None]:
         shares, scales = ctx.saved_tensors
         return shares * (upstream * scales)[:, None], None, None

@@ -4,15 +4,23 @@ Signatures are declared, so kernels are compiled (or read from numba's cache) on
 inside a timed step. Threads only ever write different rows, so no result depends on their number.
 """
 
+import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 import numpy.typing as npt
 import torch
+from platformdirs import user_cache_path
 from torch import Tensor
+
+from negbench.core.files import PACKAGE
+from negbench.core.imports import source_digest
 
 Array = npt.NDArray[Any]
 Result = TypeVar("Result")
@@ -30,16 +38,56 @@ _in_force = threading.local()
 def kernel(
     signature: str, threaded: bool = False
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
-    # Sums may be reordered, which vectorises them; NaN and infinity keep their meaning.
-    compile_ = numba.njit(
-        signature,
-        cache=True,
-        nogil=True,
-        fastmath={"reassoc", "contract"},
-        error_model="numpy",
-        parallel=threaded,
-    )
-    return cast(Callable[[Callable[..., Result]], Callable[..., Result]], compile_)
+    def compiled(function: Callable[..., Result]) -> Callable[..., Result]:
+        with _cached_by_content(function.__module__) as cached:
+            # Sums may be reordered, which vectorises them; NaN and infinity keep their meaning.
+            compile_ = numba.njit(
+                signature,
+                cache=cached,
+                nogil=True,
+                fastmath={"reassoc", "contract"},
+                error_model="numpy",
+                parallel=threaded,
+            )
+            return cast(Callable[..., Result], compile_(function))
+
+    return compiled
+
+
+@contextmanager
+def _cached_by_content(module: str) -> Iterator[bool]:
+    """numba watches only a kernel's own file, and would miss an edit to a function it calls."""
+    config: Any = numba.config
+    chosen = config.CACHE_DIR
+    roots = [chosen] * bool(chosen) + [PACKAGE / "__pycache__", user_cache_path("negbench")]
+    folders = (Path(root, "kernels", source_digest(module)) for root in roots)
+    folder = next(filter(_is_writable, folders), None)
+    config.CACHE_DIR = str(folder or chosen)
+    try:
+        yield folder is not None
+    finally:
+        config.CACHE_DIR = chosen
+
+
+def _is_writable(folder: Path) -> bool:
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return os.access(folder, os.W_OK)
+
+
+def first_order(backward: Callable[..., Result]) -> Callable[..., Result]:
+    """For a backward pass that autograd cannot see into, so that its derivative would be zero."""
+
+    @wraps(backward)
+    def guarded(ctx: Any, upstream: Tensor) -> Result:
+        if torch.is_grad_enabled():
+            raise RuntimeError(
+                "negbench's kernels have no second derivative, so create_graph=True cannot pass "
+                "through them. Compute such scores from the embeddings, in plain PyTorch."
+            )
+        return backward(ctx, upstream)
+
+    return guarded
 
 
 def threads_for(work: int) -> int:

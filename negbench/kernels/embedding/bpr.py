@@ -6,7 +6,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.kernels.compiler.jit import Array, array, check_index, is_cpu_float, kernel
+from negbench.kernels.compiler.jit import (
+    Array,
+    array,
+    check_index,
+    first_order,
+    is_cpu_float,
+    kernel,
+)
 from negbench.kernels.compiler.simd import LANES, add_scaled, dot, load, store, zeros
 from negbench.kernels.embedding.gradients import gradient_table
 
@@ -33,6 +40,7 @@ class _Bpr(torch.autograd.Function):
         return torch.from_numpy(losses)
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, None]:
         (table,) = ctx.saved_tensors
         gradient, for_autograd = gradient_table(table)

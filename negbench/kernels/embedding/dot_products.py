@@ -7,7 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.kernels.compiler.jit import Array, array, check_index, is_cpu_float, kernel
+from negbench.kernels.compiler.jit import (
+    Array,
+    array,
+    check_index,
+    first_order,
+    is_cpu_float,
+    kernel,
+)
 from negbench.kernels.compiler.simd import LANES, add_scaled, dot, load, store, zeros
 from negbench.kernels.embedding.gradients import gradient_table
 
@@ -34,6 +41,7 @@ class _ScorePairs(torch.autograd.Function):
         return torch.from_numpy(_dots(array(left), array(right), array(anchors), array(targets)))
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         left, right = ctx.saved_tensors[:2]
         left_grad, for_left = gradient_table(left)

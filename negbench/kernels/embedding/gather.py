@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.kernels.compiler.jit import Array, array, is_cpu_float, kernel
+from negbench.kernels.compiler.jit import Array, array, first_order, is_cpu_float, kernel
 from negbench.kernels.embedding.gradients import gradient_table
 
 
@@ -26,6 +26,7 @@ class _Gather(torch.autograd.Function):
         return table.index_select(0, nodes)
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, None]:
         table, nodes = ctx.saved_tensors
         gradient, for_autograd = gradient_table(table)

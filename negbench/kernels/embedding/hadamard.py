@@ -7,7 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.kernels.compiler.jit import Array, array, check_index, is_cpu_float, kernel
+from negbench.kernels.compiler.jit import (
+    Array,
+    array,
+    check_index,
+    first_order,
+    is_cpu_float,
+    kernel,
+)
 
 
 def hadamard(table: Tensor, anchors: Tensor, targets: Tensor) -> Tensor:
@@ -32,6 +39,7 @@ class _Hadamard(torch.autograd.Function):
         return products
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None]:
         gradient = upstream.new_zeros(ctx.saved_tensors[0].shape)
         _add_gradients(*map(array, (*ctx.saved_tensors, upstream, gradient)))

@@ -7,7 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.kernels.compiler.jit import Array, array, check_index, is_cpu_float, kernel
+from negbench.kernels.compiler.jit import (
+    Array,
+    array,
+    check_index,
+    first_order,
+    is_cpu_float,
+    kernel,
+)
 
 
 def pair_mlp(
@@ -45,6 +52,7 @@ class _PairMlp(torch.autograd.Function):
         return torch.from_numpy(_forward(*map(array, inputs)))
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         grads = [tensor.new_zeros(tensor.shape) for tensor in ctx.saved_tensors[:4]]
         _backward(*map(array, (*ctx.saved_tensors, upstream, *grads)))

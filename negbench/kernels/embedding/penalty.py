@@ -7,7 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from negbench.kernels.compiler.jit import Array, array, check_index, is_cpu_float, kernel
+from negbench.kernels.compiler.jit import (
+    Array,
+    array,
+    check_index,
+    first_order,
+    is_cpu_float,
+    kernel,
+)
 from negbench.kernels.embedding.gradients import gradient_table
 
 
@@ -31,6 +38,7 @@ class _SquaredNorm(torch.autograd.Function):
         return torch.scalar_tensor(float(_total(array(table), *ctx.rows)))
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, None, None]:
         (table,) = ctx.saved_tensors
         gradient, for_autograd = gradient_table(table)

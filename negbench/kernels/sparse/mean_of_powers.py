@@ -11,7 +11,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.kernels.compiler.jit import Array, array, is_cpu_float, kernel, prange, threads_for
+from negbench.kernels.compiler.jit import (
+    Array,
+    array,
+    first_order,
+    is_cpu_float,
+    kernel,
+    prange,
+    threads_for,
+)
 from negbench.kernels.compiler.simd import LANES, add_scaled, load, store, zeros
 from negbench.kernels.graph import PairSet
 from negbench.kernels.memory import empty_like
@@ -63,6 +71,7 @@ class _Symmetric(torch.autograd.Function):
         return operator.compute(dense)
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None]:
         return ctx.operator.compute(upstream), None
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from negbench.kernels.compiler.jit import first_order
 from negbench.kernels.graph import PairSet
 
 
@@ -48,5 +49,6 @@ class _Propagate(torch.autograd.Function):
         return matrix.times(dense)
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None]:
         return ctx.transpose.times(upstream), None, None

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from torch import Tensor
 
 from negbench.errors import InputError
-from negbench.kernels.compiler.jit import Array, array, check_index, kernel
+from negbench.kernels.compiler.jit import Array, array, check_index, first_order, kernel
 from negbench.kernels.graph import Graph
 
 MAX_ENTRIES = 2**27  # about 40 bytes each while the matrix is being built
@@ -63,6 +63,7 @@ class _Overlap(torch.autograd.Function):
         return torch.from_numpy(ctx.product(array(weights), transposed=False))
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None, None]:
         return torch.from_numpy(ctx.product(array(upstream), transposed=True)), None, None, None
 
