@@ -4,28 +4,18 @@ Arguments are named as the command line's options are, and `settings` takes the 
 Bad input raises `negbench.errors.InputError`.
 """
 
-from negbench.api.data import download, split
-from negbench.api.own_loop import make_sampler
-from negbench.api.runs import evaluate, list_runs, report, reproduce, train, tune
-from negbench.core.settings import Settings
-from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, Negatives
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Batch",
-    "Count",
-    "Negatives",
-    "Sampler",
-    "Settings",
-    "View",
-    "download",
-    "evaluate",
-    "list_runs",
-    "make_sampler",
-    "report",
-    "reproduce",
-    "split",
-    "train",
-    "tune",
-]
+if TYPE_CHECKING:
+    from negbench.api.public import *  # noqa: F403
+else:
+    # On first use, since the commands import this package and most of them need no torch.
+    def __getattr__(name: str) -> Any:
+        if find_spec(f"{__name__}.{name}"):
+            raise AttributeError(name)  # Python goes on to import that module
+        return getattr(import_module("negbench.api.public"), name)
+
+    def __dir__() -> list[str]:
+        return import_module("negbench.api.public").__all__

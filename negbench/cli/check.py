@@ -50,7 +50,7 @@ def check(
         raise InputError(
             "check compares scores against the split's own negatives: remove 'negatives'."
         )
-    execution = where.execution(force_plug_ins=True)
+    execution = where.where().execution(force_plug_ins=True)
     cells = plan(checked, study_options(file, preset, execution))
     gate.refuse_unfit(cells, None if update else before)
     rows = {

@@ -4,16 +4,12 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from negbench.api.arguments import Grid, Where
 from negbench.cli import options as o
 from negbench.cli.data_options import DataOptions, datasets
 from negbench.errors import InputError
-
-if TYPE_CHECKING:
-    from negbench.studies.executors.execution import Execution
-    from negbench.studies.plan import Cell
-    from negbench.studies.study import Study
 
 
 @dataclass(frozen=True)
@@ -25,14 +21,8 @@ class ExecOptions:
     force: o.Force = False
     runs: o.Runs = o.DEFAULT_RUNS
 
-    def execution(self, force_plug_ins: bool = False) -> "Execution":
-        from negbench.results.store import RunStore
-        from negbench.studies.executors.execution import Execution
-
-        store = RunStore(self.runs)
-        return Execution(
-            store, self.device, self.threads, self.jobs, self.ray, self.force, force_plug_ins
-        )
+    def where(self) -> Where:
+        return Where(self.runs, self.device, self.threads, self.jobs, self.ray, self.force)
 
 
 @dataclass(frozen=True)
@@ -51,38 +41,27 @@ class RunOptions:
 
 
 @dataclass(frozen=True)
-class Grid(ExecOptions, RunOptions, DataOptions):
-    def study(self) -> "Study":
-        from negbench.studies.grid import grid_study
+class GridOptions(ExecOptions, RunOptions, DataOptions):
+    def grid(self, narrowing: bool = False) -> Grid:
+        """One that is only `narrowing` a study has no default dataset."""
+        from negbench.core.overrides import from_assignments
 
         if self.seed is not None and self.seeds is not None:
             raise InputError("Give --seed or --seeds, not both.")
-        return grid_study(
-            datasets(self.dataset),
+        flags = {"epochs": self.epochs, "batch_size": self.batch_size, "lr": self.lr}
+        typed = {key: value for key, value in flags.items() if value is not None}
+        return Grid(
+            o.names(self.dataset) if narrowing else datasets(self.dataset),
             self.data(),
             o.names(self.models),
             o.names(self.samplers),
             o.names(self.losses),
-            self.seeds or [self.seed or 0],
+            [self.seed] if self.seed else self.seeds or 1,
             self.splits,
+            self.preset,
+            typed | from_assignments(self.assignments or []),
+            self.config,
         )
-
-    def planned(
-        self, study: "Study", missing_data_is_fatal: bool = True
-    ) -> "tuple[list[Cell], Execution]":
-        from negbench.core.overrides import from_assignments
-        from negbench.studies.plan import Options, plan
-        from negbench.studies.winners import StoredSettings
-
-        flags = {"epochs": self.epochs, "batch_size": self.batch_size, "lr": self.lr}
-        typed = {key: value for key, value in flags.items() if value is not None}
-        typed |= from_assignments(self.assignments or [])
-        stored = StoredSettings.read(self.config) if self.config else StoredSettings()
-        execution = self.execution()
-        options = Options(
-            execution.device_kind(), self.preset, stored, typed, missing_data_is_fatal
-        )
-        return plan(study, options), execution
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:

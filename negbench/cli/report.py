@@ -1,6 +1,5 @@
 """`report`."""
 
-import json
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -39,46 +38,18 @@ def report(
     as_json: o.Json = False,
 ) -> None:
     """Tabulate the stored runs, and say which sampler to take."""
+    from negbench.api import reports
     from negbench.core.files import write_atomically
-    from negbench.core.registry import MODELS, SAMPLERS
-    from negbench.reporting.render import documents
     from negbench.reporting.render.terminal import show
-    from negbench.reporting.report import report_page
-    from negbench.reporting.rows import summarise
-    from negbench.reporting.tables import as_csv, results_rows
-    from negbench.reporting.verdicts import with_differences
-    from negbench.results.store import RunStore
 
     if as_json and format_:
         raise InputError("Give --json or --format, not both.")
-    store, base = RunStore(runs), against and SAMPLERS.canonical(against)
-    datasets = {Path(name).name.lower() for name in o.names(dataset)}
-    models = {MODELS.canonical(name) for name in o.names(model)}
-    samplers = {SAMPLERS.canonical(name) for name in o.names(sampler)}
-    records = [
-        record
-        for record in store.records()
-        if (not datasets or Path(record.dataset).name.lower() in datasets)
-        and (not models or record.model in models)
-        and (not samplers or record.sampler in samplers or (base and record.sampler == base))
-    ]
-    if not records:
-        raise InputError(f"{runs} holds no such runs. 'negbench train' makes them.")
-    if base and all(record.sampler != base for record in records):
-        raise InputError(f"None of these runs used {base}, so there is nothing to compare against.")
-    sections = summarise(records, across_splits)
-
-    chosen = format_ or (out and _BY_ENDING.get(out.suffix.lower(), Format.MD))
-    if as_json or chosen == Format.CSV:
-        rows = with_differences(sections, base, store) if base else results_rows(sections)
-        text = "".join(json.dumps(row) + "\n" for row in rows) if as_json else as_csv(rows)
-    elif chosen:
-        render = {Format.LATEX: documents.latex, Format.HTML: documents.web_page}
-        text = render.get(chosen, documents.markdown)(report_page(sections, store, base))
-    else:
-        show(report_page(sections, store, base))
-        return
+    only = o.names(dataset), o.names(model), o.names(sampler)
+    found = reports.report(runs, *only, against, across_splits)
+    chosen = "json" if as_json else format_
     if out:
-        write_atomically(out, text)
+        write_atomically(out, found.text(chosen or _BY_ENDING.get(out.suffix.lower(), Format.MD)))
+    elif chosen:
+        print(found.text(chosen), end="")
     else:
-        print(text, end="")
+        show(found.page())

@@ -6,14 +6,14 @@ from typing import Any
 
 from negbench.core.files import write_atomically
 from negbench.reporting.render.documents import latex, markdown, web_page
-from negbench.reporting.render.page import Cell, Chart, Page, Table
+from negbench.reporting.render.page import Chart, Content, Page, Table
 from negbench.reporting.rows import TIMES, Section
-from negbench.reporting.tables import as_csv, flat_estimate, flat_row, ranked_cells, shown
+from negbench.reporting.tables import as_csv, flat_estimate, flat_row, ranked, shown
 
 
 def overview(sections: Sequence[Section]) -> Table:
     """A line for each label, and a column for each dataset and model."""
-    columns: list[tuple[str, dict[str, Cell]]] = []
+    columns: list[tuple[str, dict[str, Content]]] = []
     metrics = {next(iter(section.metrics), "") for section in sections} - {""}
     for section in sections:
         metric = next(iter(section.metrics), "")
@@ -26,21 +26,21 @@ def overview(sections: Sequence[Section]) -> Table:
         for model, trained in by_model.items():
             rows = [*references, *trained]
             name = ", ".join(filter(None, [section.name, model, metric * (len(metrics) > 1)]))
-            cells = zip(rows, ranked_cells(rows, metric), strict=True)
+            entries = zip(rows, ranked(rows, metric), strict=True)
             columns.append(
-                (name, {row.label: cell if section.data else "no data" for row, cell in cells})
+                (name, {row.label: entry if section.data else "no data" for row, entry in entries})
             )
             if published := {
                 row.label: shown(row.published, metric) for row in rows if row.published
             }:
                 columns.append(("published", dict(published)))
     labels = sorted(
-        dict.fromkeys(label for _, cells in columns for label in cells),
+        dict.fromkeys(label for _, entries in columns for label in entries),
         key=lambda label: (
             not any(r.label == label and not r.sampler for s in sections for r in s.rows)
         ),
     )
-    lines = [[label, *(cells.get(label, "") for _, cells in columns)] for label in labels]
+    lines = [[label, *(entries.get(label, "") for _, entries in columns)] for label in labels]
     title = "Training time, in seconds" if metrics & set(TIMES) else "Test scores, in percent"
     title += f" ({metrics.pop()})" if len(metrics) == 1 else ""
     return Table(title, ["", *(name for name, _ in columns)], lines, text_columns=1)

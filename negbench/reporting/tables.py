@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from negbench.core.progress import printable
-from negbench.reporting.render.page import Cell, Ranked, Table
+from negbench.reporting.render.page import Content, Ranked, Table
 from negbench.reporting.rows import TIMES, Estimate, Row, Section
 from negbench.results.record import Record
 from negbench.results.split_info import SplitInfo
@@ -39,7 +39,7 @@ def shown(estimate: Estimate | None, metric: str) -> str:
     return " ± ".join(f"{scale_of(metric) * x:.2f}" for x in figures if x is not None)
 
 
-def ranked_cells(rows: Sequence[Row], metric: str) -> list[Cell]:
+def ranked(rows: Sequence[Row], metric: str) -> list[Content]:
     """Each row's figure, with the best two of every trained model marked."""
     estimates = [row.estimate(metric) for row in rows]
     means: dict[str, list[float]] = {}
@@ -60,8 +60,8 @@ def ranked_cells(rows: Sequence[Row], metric: str) -> list[Cell]:
 
 def results_table(section: Section) -> Table:
     rows, metrics = section.rows, [name for name in section.metrics if name != "seconds"]
-    columns = [ranked_cells(rows, metric) for metric in metrics]
-    lines: list[list[Cell]] = []
+    columns = [ranked(rows, metric) for metric in metrics]
+    lines: list[list[Content]] = []
     numbers: dict[str, int] = {}
     for index, row in enumerate(rows):
         label, notes = row.label, remarks(row)
@@ -176,14 +176,14 @@ def as_csv(rows: Sequence[dict[str, Any]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(rows[0])
-    writer.writerows([map(_cell, row.values()) for row in rows])
+    writer.writerows([map(_as_text, row.values()) for row in rows])
     return text.getvalue()
 
 
-def _cell(value: Any) -> Any:
+def _as_text(value: Any) -> Any:
     if isinstance(value, dict):
         value = json.dumps(value)
     if not isinstance(value, str):
         return value
-    # A spreadsheet runs text that starts like a formula, and in much of Europe ; starts a cell.
+    # A spreadsheet runs text that starts like a formula, and in much of Europe ; starts a field.
     return re.sub(r'(^|;)(?=[ "]*[=+@-])', r"\1'", printable(value))

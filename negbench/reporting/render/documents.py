@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from negbench.core.progress import printable
-from negbench.reporting.render.page import Cell, Chart, Page, Ranked, Table, text_of
+from negbench.reporting.render.page import Chart, Content, Page, Ranked, Table, text_of
 
 
-def _marked(cell: Cell, escaped: str, best: str, second: str) -> str:
-    return (best, second)[cell.place - 1] % escaped if isinstance(cell, Ranked) else escaped
+def _marked(entry: Content, escaped: str, best: str, second: str) -> str:
+    return (best, second)[entry.place - 1] % escaped if isinstance(entry, Ranked) else escaped
 
 
 def markdown(page: Page, images: Mapping[str, str] | None = None) -> str:
@@ -20,7 +20,7 @@ def markdown(page: Page, images: Mapping[str, str] | None = None) -> str:
         if isinstance(block, Table):
             rule = ["---:" if block.is_numeric(i) else "---" for i in range(len(block.header))]
             lines = [map(_md, block.header), rule, *(map(_md, row) for row in block.rows)]
-            grid = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+            grid = "\n".join(f"| {' | '.join(entries)} |" for entries in lines)
             parts += [f"### {_md(block.title)}", grid, *map(_md, block.notes)]
         elif isinstance(block, str):
             parts.append(_md(block))
@@ -35,9 +35,9 @@ _MARKDOWN = re.compile(
 )
 
 
-def _md(cell: Cell) -> str:
-    escaped = _MARKDOWN.sub(r"\\\g<0>", printable(text_of(cell)).strip())
-    return _marked(cell, escaped, "**%s**", "_%s_")
+def _md(entry: Content) -> str:
+    escaped = _MARKDOWN.sub(r"\\\g<0>", printable(text_of(entry)).strip())
+    return _marked(entry, escaped, "**%s**", "_%s_")
 
 
 _LATEX = str.maketrans(
@@ -80,9 +80,9 @@ def _latex_table(table: Table) -> Iterator[str]:
     yield r"\end{table}"
 
 
-def _tex(cell: Cell) -> str:
-    escaped = printable(text_of(cell)).translate(_LATEX).replace("--", "-{}-")
-    return _marked(cell, escaped, r"\textbf{%s}", r"\underline{%s}")
+def _tex(entry: Content) -> str:
+    escaped = printable(text_of(entry)).translate(_LATEX).replace("--", "-{}-")
+    return _marked(entry, escaped, r"\textbf{%s}", r"\underline{%s}")
 
 
 _STYLE = """
@@ -125,11 +125,11 @@ def _html_table(table: Table) -> Iterator[str]:
     yield f"<h2>{_html(table.title)}</h2><div><table>"
     for tag, row in [("th", table.header), *(("td", row) for row in table.rows)]:
         classes = (' class="number"' * table.is_numeric(i) for i in range(len(row)))
-        cells = (f"<{tag}{c}>{_html(cell)}</{tag}>" for c, cell in zip(classes, row, strict=True))
-        yield f"<tr>{''.join(cells)}</tr>"
+        tags = (f"<{tag}{c}>{_html(entry)}</{tag}>" for c, entry in zip(classes, row, strict=True))
+        yield f"<tr>{''.join(tags)}</tr>"
     yield "</table></div>"
     yield from (f'<p class="note">{_html(note)}</p>' for note in table.notes)
 
 
-def _html(cell: Cell) -> str:
-    return _marked(cell, html.escape(printable(text_of(cell))), "<b>%s</b>", "<u>%s</u>")
+def _html(entry: Content) -> str:
+    return _marked(entry, html.escape(printable(text_of(entry))), "<b>%s</b>", "<u>%s</u>")

@@ -7,24 +7,24 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Ranked:
-    """A cell that is the best (1) or the second best (2) of its column."""
+    """An entry that is the best (1) or the second best (2) of its column."""
 
     text: str
     place: int
 
 
-Cell = str | Ranked
+Content = str | Ranked
 
 
-def text_of(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else cell.text
+def text_of(entry: Content) -> str:
+    return entry if isinstance(entry, str) else entry.text
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[Content]]
     notes: Sequence[str] = ()
     text_columns: int | None = None  # the columns after these hold numbers
 

@@ -7,7 +7,7 @@ from rich.console import Console, JustifyMethod
 from rich.text import Text
 
 from negbench.core.progress import printable
-from negbench.reporting.render.page import Cell, Page, Ranked, Table, text_of
+from negbench.reporting.render.page import Content, Page, Ranked, Table, text_of
 
 _MARKS = {1: ("*", "bold"), 2: ("+", "underline")}
 _NARROWEST = 8
@@ -30,7 +30,7 @@ def _show_table(console: Console, table: Table) -> None:
     if table.title:
         console.print(_text(table.title), style="bold", end="\n\n")
     lines = [table.header, *table.rows]
-    widths = [max(_text(cell).cell_len for cell in column) for column in zip(*lines, strict=True)]
+    widths = [max(_text(entry).cell_len for entry in column) for column in zip(*lines, strict=True)]
     gap = 2 if sum(widths) + 2 * len(widths) <= console.width else 1
     for panel in _panels(table, widths, gap, console.width):
         grid = rich.table.Table(box=None, padding=(0, gap, 0, 0), pad_edge=False)
@@ -42,7 +42,7 @@ def _show_table(console: Console, table: Table) -> None:
         for row in table.rows:
             grid.add_row(*(_text(row[column]) for column in panel))
         console.print(grid, "")
-    ranked = any(isinstance(cell, Ranked) for row in table.rows for cell in row)
+    ranked = any(isinstance(entry, Ranked) for row in table.rows for entry in row)
     notes = [*(["* best, + second best"] if ranked else []), *table.notes]
     if notes:
         console.print(Text("\n").join(map(_text, notes)), end="\n\n")
@@ -69,6 +69,6 @@ def _panels(table: Table, widths: list[int], gap: int, room: int) -> Iterator[li
     yield panel
 
 
-def _text(cell: Cell) -> Text:
-    mark, style = _MARKS[cell.place] if isinstance(cell, Ranked) else ("", "")
-    return Text(mark + printable(text_of(cell)), style)
+def _text(entry: Content) -> Text:
+    mark, style = _MARKS[entry.place] if isinstance(entry, Ranked) else ("", "")
+    return Text(mark + printable(text_of(entry)), style)

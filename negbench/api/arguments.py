@@ -1,0 +1,80 @@
+"""What several commands are given, and what each gives back. No torch until a run is planned."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from negbench.reporting.render.page import Page
+
+if TYPE_CHECKING:
+    from negbench.studies.executors.execution import Execution
+    from negbench.studies.plan import Cell
+    from negbench.studies.study import Study
+
+Line = TypeVar("Line")
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[Line]):
+    page: Page  # for a reader
+    lines: Sequence[Line]  # for a program: what `--json` prints, and a DataFrame holds
+    failed: bool = False
+    nothing: str | None = None  # why there is no result at all
+
+
+@dataclass(frozen=True)
+class Where:
+    """The EXEC options."""
+
+    runs: str | Path = "runs"
+    device: str = "auto"
+    threads: int | None = None
+    jobs: int = 1
+    ray: str | None = None
+    force: bool = False
+
+    def execution(self, force_plug_ins: bool = False) -> "Execution":
+        from negbench.results.store import RunStore
+        from negbench.studies.executors.execution import Execution
+
+        store = RunStore(Path(self.runs))
+        return Execution(
+            store, self.device, self.threads, self.jobs, self.ray, self.force, force_plug_ins
+        )
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The DATA and RUN options. An empty list of names means the task's default."""
+
+    datasets: Sequence[str]
+    data: Mapping[str, Any] = field(default_factory=dict)
+    models: Sequence[str] = ()
+    samplers: Sequence[str] = ()
+    losses: Sequence[str] = ()
+    seeds: int | Sequence[int] = 1  # their number, or the seeds themselves
+    splits: int = 1
+    preset: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    config: str | Path | None = None
+
+    def study(self) -> "Study":
+        from negbench.studies.grid import grid_study
+
+        methods = self.models, self.samplers, self.losses
+        return grid_study(self.datasets, self.data, *methods, self.seeds, self.splits)
+
+    def planned(
+        self, study: "Study", where: Where, missing_data_is_fatal: bool = True
+    ) -> "tuple[list[Cell], Execution]":
+        from negbench.core.overrides import normalised
+        from negbench.studies.plan import Options, plan
+        from negbench.studies.winners import StoredSettings
+
+        stored = StoredSettings.read(Path(self.config)) if self.config else StoredSettings()
+        execution, typed = where.execution(), normalised(self.settings)
+        options = Options(
+            execution.device_kind(), self.preset, stored, typed, missing_data_is_fatal
+        )
+        return plan(study, options), execution

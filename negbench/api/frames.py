@@ -1,0 +1,133 @@
+"""The commands as functions that return DataFrames."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Unpack
+
+import pandas as pd
+
+from negbench.api import reports, studies
+from negbench.api import runs as running
+from negbench.api.arguments import Grid, Where
+from negbench.api.data import DataOptions, dataset_name
+from negbench.api.listing import listed
+from negbench.results.record import Record
+
+Names = str | Sequence[str]
+Device = Literal["auto", "cpu", "cuda"]
+
+
+def train(
+    dataset: str | Path | Sequence[str | Path] = "simulated",
+    model: Names = (),
+    sampler: Names = (),
+    loss: Names = (),
+    *,
+    seeds: int | Sequence[int] = 1,
+    splits: int = 1,
+    preset: Literal["paper"] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    config: str | Path | None = None,
+    device: Device = "auto",
+    threads: int | None = None,
+    jobs: int = 1,
+    force: bool = False,
+    runs: str | Path = "runs",
+    **data: Unpack[DataOptions],
+) -> pd.DataFrame:
+    """A row for each run of the grid. `seeds` is their number, or the seeds themselves."""
+    datasets = map(dataset_name, [dataset] if isinstance(dataset, str | Path) else dataset)
+    methods = _listed(model), _listed(sampler), _listed(loss)
+    grid = Grid(list(datasets), data, *methods, seeds, splits, preset, settings or {}, config)
+    return _frame(running.train(grid, Where(runs, device, threads, jobs, force=force)).lines)
+
+
+def tune(
+    dataset: str | Path = "simulated",
+    model: Names = (),
+    sampler: Names = (),
+    loss: Names = (),
+    *,
+    trials: int = 8,
+    settings: Mapping[str, Any] | None = None,
+    device: Device = "auto",
+    threads: int | None = None,
+    jobs: int = 1,
+    runs: str | Path = "runs",
+    **data: Unpack[DataOptions],
+) -> pd.DataFrame:
+    """A row for each winner. Its `set` can be passed to `train` as `settings`."""
+    methods = _listed(model), _listed(sampler), _listed(loss)
+    grid = Grid([dataset_name(dataset)], data, *methods, settings=settings or {})
+    winners = running.tune(grid, Where(runs, device, threads, jobs), trials, write=False).lines
+    return pd.DataFrame(winner.model_dump(exclude={"cell"}) for winner in winners)
+
+
+def reproduce(
+    study: str | Path,
+    *,
+    preset: Literal["tuned", "paper"] = "tuned",
+    dataset: Names = (),
+    model: Names = (),
+    sampler: Names = (),
+    seeds: int | None = None,
+    splits: int | None = None,
+    add_sampler: Names = (),
+    device: Device = "auto",
+    threads: int | None = None,
+    jobs: int = 1,
+    runs: str | Path = "runs",
+) -> pd.DataFrame:
+    """The rows of a study's measured.csv."""
+    only = _listed(dataset), _listed(model), _listed(sampler)
+    request = studies.Request(str(study), preset, *only, seeds, splits, _listed(add_sampler))
+    where = Where(runs, device, threads, jobs)
+    return pd.DataFrame(studies.reproduce(request, where, write=False).lines)
+
+
+def evaluate(
+    run_id: str,
+    metrics: Names = (),
+    *,
+    negatives: str | None = None,
+    device: Device = "auto",
+    runs: str | Path = "runs",
+) -> pd.DataFrame:
+    return _frame(running.evaluate(run_id, _listed(metrics), negatives, Where(runs, device)).lines)
+
+
+def list_runs(runs: str | Path = "runs") -> pd.DataFrame:
+    return _frame(listed("runs", runs).lines)
+
+
+def report(runs: str | Path = "runs", *, across_splits: bool = False) -> pd.DataFrame:
+    """The rows of `negbench report --format csv`."""
+    return pd.DataFrame(reports.report(runs, across_splits=across_splits, may_be_empty=True).rows())
+
+
+def _listed(names: Names) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _frame(records: Iterable[Record]) -> pd.DataFrame:
+    names = (
+        "id",
+        "status",
+        "reason",
+        "reused",
+        "dataset",
+        "split",
+        "model",
+        "sampler",
+        "loss",
+        "seed",
+    )
+    return pd.DataFrame(
+        {name: getattr(record, name) for name in (*names, "epochs", "best_epoch")}
+        | record.metrics["test"]
+        | {f"valid_{name}": value for name, value in record.metrics["valid"].items()}
+        | {f"{name}_seconds": value for name, value in record.seconds.items()}
+        | record.diagnostics
+        | {"settings": record.config.flat(), "remarks": record.remarks}
+        for record in records
+    )
