@@ -244,8 +244,15 @@ def test_every_encoder_learns_a_users_graph(decoder, features, train_link, devic
 def test_hits_at_more_than_the_negatives_is_never_reported(train_link, cli):
     record = train_link("--json").one
     assert 50 <= record["data"]["counts"]["valid"] < 100
-    assert list(record["metrics"]["test"]) == ["hits@10", "hits@20", "hits@50", "mrr", "auc"]
-    assert cli("evaluate --metric hits@100", record["id"]).refused("hits@100", "negatives")
+    hits = ["hits@10", "hits@20", "hits@50"]
+    assert list(record["metrics"]["test"]) == [
+        *(f"expected-{h}" for h in hits),
+        *hits,
+        "mrr",
+        "auc",
+    ]
+    for name in ("hits@100", "expected-hits@100"):
+        assert cli("evaluate --metric", name, record["id"]).refused(name, "negatives")
 
 
 def test_evaluate_swaps_the_negatives_and_says_so(train_link, cli):
@@ -256,6 +263,7 @@ def test_evaluate_swaps_the_negatives_and_says_so(train_link, cli):
     assert hard["metrics"] == cli(f"{command} heart --json").one["metrics"] != record["metrics"]
     assert "against heart negatives" in cli(f"{command} heart").out
     assert cli(f"{command} feature-similarity").refused("features")
+    assert cli(f"{command} heart --metric expected-hits@10").refused("Use hits@10")
     assert cli(f"{command} hard").refused("'hard'")
 
 

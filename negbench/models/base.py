@@ -25,6 +25,7 @@ class Model(Component, nn.Module, ABC):
     defaults: ClassVar[dict[str, Any]] = {}  # keys as for --set; chosen on validation
     sampler_defaults: ClassVar[dict[str, Any]] = {}  # what validated better than a sampler's own
     paper: ClassVar[dict[str, Any]] = {}  # --preset paper, which leaves sampler_defaults out
+    costly_pairs: ClassVar[bool] = False  # too slow to score 100,000 pairs by default
 
     def __init__(self, config: Config, graph: Graph) -> None:
         super().__init__()

@@ -70,7 +70,7 @@ def resolve(
     layers = [
         {
             "batch_size": model_class.default_batch_size(facts.n_edges),
-            "monitor": facts.monitor,
+            "monitor": TASKS.load(facts.task).affordable(facts.monitor, model_class),
         },
         model_class.defaults,
         sampler_class.defaults,

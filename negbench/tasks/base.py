@@ -11,6 +11,7 @@ from torch import Tensor
 from negbench.data.splits.split import Split
 from negbench.errors import InputError
 from negbench.kernels.graph import Graph
+from negbench.models.base import Model, Reference
 
 Judged = TypeVar("Judged")
 
@@ -84,6 +85,14 @@ class Task(ABC, Generic[Judged]):
     @property
     @abstractmethod
     def default_monitor(self) -> str: ...
+
+    @classmethod
+    def affordable(cls, metric: str, model: type[Model | Reference]) -> str:
+        """A default metric, or what stands in for it if it would cost this model too much."""
+        return metric
+
+    def metrics_for(self, model: type[Model | Reference]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.affordable(name, model) for name in self.default_metrics))
 
     @abstractmethod
     def metric_checker(self) -> Callable[[str], str]:

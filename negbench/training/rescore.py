@@ -30,7 +30,8 @@ def rescore(
     if negatives:
         task = task.against(negatives)
         record.data.protocol["negatives"] = negatives
-    usual = task.default_metrics if negatives else record.metrics["test"]
+    kind = MODELS.load(record.config.model.name)
+    usual = task.metrics_for(kind) if negatives else record.metrics["test"]
     names = list(map(task.metric_checker(), metrics or usual))
 
     model = build(MODELS, record.config.model, task.graph)

@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from functools import cached_property
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -13,7 +13,7 @@ from negbench.core.tensors import write_tensors
 from negbench.data.splits.split import Split
 from negbench.errors import DivergedError, InputError
 from negbench.models.base import Model
-from negbench.results.record import Floor, Record
+from negbench.results.record import Record
 from negbench.results.store import RunFolder, RunStore
 from negbench.tasks.base import Task
 from negbench.training.assembly import build, build_trainer, floor_of, judged
@@ -27,10 +27,7 @@ class Runner:
 
     def __init__(self, split: Split, device: str) -> None:
         self.task: Task[Any] = TASKS.load(split.task)(split, torch.device(device))
-
-    @cached_property
-    def floor(self) -> Floor:
-        return floor_of(self.task, self.task.default_metrics)
+        self.floor = cache(partial(floor_of, self.task))
 
     def run(self, job: Job, store: RunStore) -> Record:
         record = job.record(environment(self.task.device), status="done")
@@ -63,9 +60,10 @@ class Runner:
         return record
 
     def _complete(self, job: Job, record: Record, folder: RunFolder) -> None:
-        task, choice, metrics = self.task, job.config.model, self.task.default_metrics
+        task, choice = self.task, job.config.model
+        metrics = usual = task.metrics_for(MODELS.load(choice.name))
         if training := job.config.training:
-            metrics = list(dict.fromkeys([*metrics, training.monitor]))
+            metrics = tuple(dict.fromkeys([*usual, training.monitor]))
             model = self._train(record, folder)
         else:
             started = time.perf_counter()
@@ -79,7 +77,7 @@ class Runner:
             return
         tested = task.test(judged(task, choice, model, "test"), metrics)
         record.seconds["evaluate"] += time.perf_counter() - started
-        record.metrics, record.floor = {"valid": valid, "test": tested.metrics}, self.floor
+        record.metrics, record.floor = {"valid": valid, "test": tested.metrics}, self.floor(usual)
         record.diagnostics |= tested.breakdown
         if training:
             write_tensors(folder.weights, model.state_dict())

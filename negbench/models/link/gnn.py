@@ -52,7 +52,7 @@ class Gnn(Model):
         "weight_decay": (0.0, 1e-5, 1e-4),
         "model.dropout": (0.0, 0.2, 0.5),
     }
-    defaults = {"lr": 0.003, "epochs": 500, "patience": 100}
+    defaults = {"lr": 0.003, "epochs": 500, "patience": 100, "eval_every": 5}
     # The RANS paper gives neither its epochs nor its batch size.
     paper = {
         "lr": 1.13e-4,

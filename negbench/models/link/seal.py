@@ -47,6 +47,7 @@ class Seal(Model):
 
     config: Config
     tasks = ("link",)
+    costly_pairs = True
     search = {"lr": (0.0001, 0.0003, 0.001), "model.hops": (1, 2, 3)}
     defaults = {"lr": 0.001, "epochs": 50, "patience": 5}
     # The authors' settings for Cora.

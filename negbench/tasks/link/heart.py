@@ -58,6 +58,7 @@ def heart_mask(edges: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
     return rows, usable & (usable.cumsum(2, dtype=torch.int16) <= PER_END)
 
 
+@torch.no_grad()
 def heart_standing(
     model: ScoresPairs, edges: Tensor, positive: Tensor, candidates: Tensor
 ) -> Standing:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import torch
+from scipy.special import bdtr
 from torch import Tensor
 
 from negbench.errors import DivergedError
@@ -53,6 +54,11 @@ class Standing:
         k = int(name.removeprefix("hits@"))
         # Against a shared set a tie is a miss.
         return (self.higher + self.equal < k if self.shared else self.rank <= k).double()
+
+    def expected_hits(self, k: int, n: int) -> Tensor:
+        """Each positive's chance of a hit among `n` negatives that are drawn like these."""
+        share = (self.higher + self.equal).double() / self.total
+        return torch.from_numpy(bdtr(k - 1, n, share.cpu().numpy())).to(share.device)
 
 
 def ogb_hits(dataset: str, k: int, positive: Tensor, negative: Tensor) -> float:

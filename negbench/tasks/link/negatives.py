@@ -4,6 +4,7 @@
 edge of any part, and all of a part's edges are ranked against that one set.
 """
 
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -24,6 +25,7 @@ from negbench.tasks.link.heart import heart_candidates
 KINDS = ("uniform-pairs", "uniform", "feature-similarity", "heart")
 NEGATIVES_FORMAT = 1
 HELD_OUT = ("valid", "test")
+POOL_SIZES = {"valid": 20_000, "test": 100_000}
 
 
 def evaluation_negatives(split: Split, kind: str) -> dict[str, Tensor]:
@@ -39,6 +41,24 @@ def evaluation_negatives(split: Split, kind: str) -> dict[str, Tensor]:
         negatives = _make(split, kind)
     write_tensors(path, negatives)
     return negatives
+
+
+def pool_sizes(split: Split) -> dict[str, int]:
+    """A tiny graph shares out all of its non-edges, in the same proportions."""
+    n_nodes, wanted = len(split.ids), sum(POOL_SIZES.values())
+    existing = n_nodes * (n_nodes - 1) // 2 - sum(len(split.arrays[part]) for part in PARTS)
+    count = min(existing, wanted)
+    valid = count * POOL_SIZES["valid"] // wanted
+    return {"valid": valid, "test": count - valid}
+
+
+def pools(split: Split) -> dict[str, Tensor]:
+    """The non-edges (n, 2) behind expected Hits@K. Drawing them is too quick to store them."""
+    # The split's id would let the test edges reshuffle validation's pool.
+    random = np.random.default_rng(zlib.crc32(split.arrays["train"].tobytes()))
+    edges, sizes = np.concatenate([split.arrays[part] for part in PARTS]), pool_sizes(split)
+    pairs = torch.tensor(distinct_non_edges(edges, len(split.ids), sum(sizes.values()), random))
+    return dict(zip(sizes, pairs.split(list(sizes.values())), strict=True))
 
 
 def _make(split: Split, kind: str) -> dict[str, Tensor]:
