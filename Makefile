@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 
 GATE := $(BIN)/negbench check .ci/gate.yaml --baseline .ci/baseline.json --device cpu --threads 1
 
-.PHONY: demo test lint gate baseline installs
+.PHONY: demo test lint gate baseline golden tables installs
 
 demo: .venv/installed
 	$(BIN)/negbench train --sampler debiased --model lightgcn
@@ -22,6 +22,12 @@ gate: .venv/installed
 
 baseline: .venv/installed
 	$(GATE) --update
+
+golden: .venv/installed-dev
+	$(BIN)/python -m tests.golden
+
+tables: .venv/installed
+	$(BIN)/python -c 'from negbench.api.studies import write_pages; write_pages()'
 
 installs: .venv/installed
 	.ci/installs $(BIN)/python

@@ -138,8 +138,9 @@ for command in {commands}:
 def test_against_gives_intervals_over_seeds_and_users_and_marks_the_best(train, cli):
     train("--model mf --sampler uniform,dns,unbiased --seeds 3")
     markdown = cli("report --against rns --format md").out
-    assert "| 95% over seeds | 95% over users | Holm p |" in markdown
-    assert markdown.rstrip().splitlines()[-1].startswith("Recommendation for mf")
+    assert "| 95% over seeds | 95% over users | p |" in markdown
+    assert markdown.rstrip().splitlines()[-1].startswith("No recommendation for mf")
+    assert "test on 49 users" in markdown
     _, uniform, *others = rows = cli("report --against uniform --json").lines
     assert [row["difference"] for row in others] == pytest.approx(
         [row["recall@20"] - uniform["recall@20"] for row in others]

@@ -4,75 +4,147 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import safetensors.numpy
 from pytest import approx
 from scipy import stats
 
+from negbench.reporting.advice import recommendations
 from negbench.reporting.claims import Claim
-from negbench.reporting.rows import Row, Section
-from negbench.reporting.statistics import compare, holm
-from negbench.reporting.verdicts import claims_table, recommendations
-from negbench.results.record import Record
-from negbench.results.store import RunStore
+from negbench.reporting.rows import Estimate, Row, Section
+from negbench.reporting.statistics import NO_USERS, compare, holm
+from negbench.reporting.study_page import overview
+from negbench.reporting.tables import results_table
+from negbench.reporting.verdicts import claims_table, judge
+from negbench.results.record import Record, Tuning
+from negbench.results.user_sums import UserSums
 
 M = "recall@20"
-
-
-@pytest.fixture
-def store(tmp_path):
-    return RunStore(tmp_path / "made-up")
 
 
 @pytest.fixture
 def row(train):
     real = Record(**train("--json").one)
 
-    def make(name, values, seconds=1.0, by_split=False):
+    def make(name, values, seconds=1.0, by_split=False, tuning=None, **data):
+        """`values` has a score for each run, or one for each of its users."""
+        has_users = np.ndim(values) == 2
+        data = {"task": "recommend" if has_users else "link", "test_users": None} | data
         changes = [
             {
                 "id": f"{name}{index}",
                 "split": f"split{index * by_split}",
-                "metrics": {"test": {M: value}, "valid": {}},
+                "metrics": {"test": {M: float(np.mean(value))}, "valid": {}},
+                "data": real.data.model_copy(update=data),
+                "tuning": tuning,
+                "floor": None,
                 "seconds": {"train": seconds},
             }
             for index, value in enumerate(values)
         ]
-        return Row("mf", name, [real.model_copy(update=change) for change in changes])
+        records = [real.model_copy(update=change) for change in changes]
+        sums = {f"{name}{i}": UserSums.of({M: v}) for i, v in enumerate(values) if has_users}
+        return Row("mf", name, records, user_sums=lambda record: sums.get(record.id))
 
     return make
 
 
-def test_seeds_give_welchs_interval(row, store):
+def test_seeds_give_welchs_interval(row):
     a, b = [0.31, 0.35, 0.33, 0.38], [0.30, 0.29, 0.305]
     ours, theirs = (
-        compare(row("a", a), row("b", b), M, store),
+        compare(row("a", a), row("b", b), M),
         stats.ttest_ind(a, b, equal_var=False),
     )
     assert ours.p == approx(theirs.pvalue)
     assert ours.mean + ours.noise.margin == approx(theirs.confidence_interval().high)
 
 
-def test_users_give_the_paired_interval_and_widen_the_verdicts(row, store):
+def test_users_give_the_paired_interval_and_widen_the_verdicts(row):
     users = np.random.default_rng(0).random((2, 3, 50), np.float32)
-    rows = [row(name, seeds.mean(1).tolist()) for name, seeds in zip("ab", users, strict=True)]
-    for each, seeds in zip(rows, users, strict=True):
-        for record, values in zip(each.records, seeds, strict=True):
-            store.folder(record.id).path.mkdir(parents=True)
-            safetensors.numpy.save_file({M: values}, store.folder(record.id).users)
-    ours, theirs = compare(*rows, M, store), stats.ttest_rel(*users.mean(1)).confidence_interval()
-    assert ours.sources["users"].margin == approx((theirs.high - theirs.low) / 2, rel=1e-4)
+    rows = [row(name, seeds) for name, seeds in zip("ab", users, strict=True)]
+    ours, theirs = compare(*rows, M), stats.ttest_rel(*users.mean(1)).confidence_interval()
+    assert ours.sources["users"].margin == approx((theirs.high - theirs.low) / 2, rel=1e-3)
     assert ours.noise.variance == approx(
         ours.sources["users"].variance + ours.sources["seeds"].variance
     )
 
 
-def test_splits_are_paired_and_corrected_for_their_overlap(row, store):
+def judged(first, *rivals, metric=None):
+    claim = Claim(text="", better=first.sampler, metric=metric)
+    (judgement,) = judge([claim], [Section("d", [first, *rivals], M)])
+    return judgement
+
+
+def test_groups_give_the_users_interval_even_if_they_come_sorted(row):
+    lead = np.linspace(0, 0.5, 6000) + np.random.default_rng(0).random(6000) / 10
+    ours = compare(row("a", [lead] * 2), row("b", [0 * lead] * 2), M).sources["users"]
+    assert ours.variance**0.5 == approx(stats.sem(lead), rel=0.1)
+
+
+def test_there_is_no_verdict_without_the_users_scores(row):
+    users = np.random.default_rng(0).random((2, 3, 200)) / 10
+    first, second = row("a", users[0] + 0.5), row("b", users[1])
+    assert judged(first, second).flat()["verdict"] == "holds"
+    second = replace(second, user_sums=lambda record: None)
+    assert judged(first, second).flat()["verdict"] == "undecided"
+    assert claims_table([judged(first, second)]).notes == [NO_USERS]
+    assert NO_USERS in next(recommendations(Section("d", [first, second], M)))
+
+
+def test_splits_give_the_paired_interval(row):
     a, b = [0.5, 0.3, 0.45, 0.6, 0.2], [0.48, 0.25, 0.44, 0.55, 0.19]
-    first = row("a", a, by_split=True)
-    counts, plain = first.records[0].data.counts, stats.ttest_rel(a, b).confidence_interval()
-    widening = (1 + 5 * counts["test"] / counts["train"]) ** 0.5
-    margin = compare(first, row("b", b, by_split=True), M, store).noise.margin
-    assert margin == approx(widening * (plain.high - plain.low) / 2)
+    ours = compare(row("a", a, by_split=True), row("b", b, by_split=True), M)
+    assert ours.interval == approx(tuple(stats.ttest_rel(a, b).confidence_interval()))
+
+
+def test_beating_every_rival_needs_no_correction(row):
+    a, b = [0.5, 0.3, 0.45, 0.6, 0.2], [0.48, 0.25, 0.44, 0.55, 0.19]
+    assert 0.025 < stats.ttest_rel(a, b).pvalue < 0.05
+    rivals = [row(f"b{number}", b, by_split=True) for number in range(8)]
+    assert judged(row("a", a, by_split=True), *rivals).flat()["verdict"] == "holds"
+
+
+@pytest.mark.parametrize(
+    ("data", "metric", "margin"),
+    [
+        ({"task": "link"}, M, 0.02),
+        ({"task": "node"}, M, 0.01),
+        ({"task": "recommend", "dataset": "movielens"}, M, 0.005),
+        ({"task": "recommend", "dataset": "gowalla"}, M, 0.012),
+        ({"task": "link"}, "seconds", 0.03),
+    ],
+)
+def test_margins(data, metric, margin, row):
+    rows = row("a", [0.9, 0.8], **data), row("b", [0.3, 0.5], **data)
+    assert judged(*rows, metric=metric).flat()["margin"] == approx(margin)
+
+
+def test_an_undecided_claim_names_the_runs_that_would_settle_it(row):
+    gaps = np.array([0.09, -0.05, 0.06, -0.02, 0.07])
+    found = judged(row("a", 0.5 + gaps, by_split=True), row("b", [0.5] * 5, by_split=True))
+    lowest = {
+        n: gaps.mean() - stats.t.isf(0.025, n - 1) * gaps.std(ddof=1) / n**0.5 for n in range(5, 99)
+    }
+    assert found.to_settle() == f"{min(n for n, low in lowest.items() if low > 0)} splits"
+
+
+def test_more_seeds_settle_their_own_noise_but_not_that_of_the_users(row):
+    random = np.random.default_rng(0)
+    tastes, luck = random.normal(0, 0.2, 1000), random.normal(0, 0.2, (2, 3, 1000))
+    tastes, luck = tastes - tastes.mean(), luck - luck.mean((1, 2), keepdims=True)
+    rival = row("b", 0.1 + luck[1])
+    assert judged(row("a", 0.106 + luck[0]), rival).to_settle().endswith(" seeds")
+    assert judged(row("a", 0.106 + luck[0] + tastes), rival).to_settle() == "more test users"
+
+
+@pytest.mark.parametrize(
+    ("theirs", "size"), [(0.11, "as published"), (0.2, "smaller"), (0.01, "larger")]
+)
+def test_the_lead_is_set_beside_the_papers_over_its_best_rival(theirs, size, row):
+    rows = row("a", [0.50, 0.51, 0.52]), row("b", [0.40, 0.41, 0.42]), row("c", [0.1, 0.11])
+    for each, published in zip(rows, (0.3 + theirs, 0.1, 0.3), strict=True):
+        each.published = Estimate(published)
+    flat = judged(*rows).flat()
+    assert (flat["lead"], flat["published_lead"], flat["size"]) == (0.1, theirs, size)
+    assert judged(*rows, metric="seconds").flat()["published_lead"] is None
 
 
 def test_holm():
@@ -80,11 +152,13 @@ def test_holm():
     assert holm([0.4, 0.01], family=3) == approx([0.8, 0.03])
 
 
-def test_verdicts(row, store):
+def test_verdicts(row):
     rows = [
         row("high", [0.50, 0.51, 0.52]),
         row("near", [0.49, 0.52, 0.51]),
         row("low", [0.10, 0.11, 0.12]),
+        row("level", [0.509, 0.51, 0.511]),
+        row("twin", [0.508, 0.51, 0.511]),
         row("once", [0.9]),
         Row("mf", "absent", [], missing="no data"),
     ]
@@ -94,15 +168,17 @@ def test_verdicts(row, store):
         ("high", "near", "undecided"),
         ("high", ["low", "near"], "undecided"),
         ("low", [], "does not hold"),
+        ("level", "twin", "no gain"),
+        ("level", ["low", "near", "twin", "absent"], "no gain"),
         ("once", "low", "undecided"),
         ("high", ["low", "absent"], "undecided"),
     ]
     claims = [Claim(text="", better=better, than=than) for better, than, _ in cases]
-    table = claims_table(claims, [Section("d", rows, M)], store)
+    table = claims_table(judge(claims, [Section("d", rows, M)]))
     assert [line[3] for line in table.rows] == [verdict for *_, verdict in cases]
 
 
-def test_a_rival_comes_from_the_model_that_the_claim_names(row, store):
+def test_a_rival_comes_from_the_model_that_the_claim_names(row):
     other = replace(row("plain", [0.80, 0.81, 0.82]), model="lightgcn")
     only_there = replace(row("mixed", [0.10, 0.11, 0.12]), model="lightgcn")
     rows = [row("hard", [0.50, 0.51, 0.52]), row("plain", [0.20, 0.21, 0.22]), other, only_there]
@@ -111,7 +187,7 @@ def test_a_rival_comes_from_the_model_that_the_claim_names(row, store):
         Claim(text="", better="hard", than="plain", than_model="lightgcn"),
         Claim(text="", better="hard", than="mixed"),
     ]
-    table = claims_table(claims, [Section("d", rows, M)], store)
+    table = claims_table(judge(claims, [Section("d", rows, M)]))
     assert [line[3:6] for line in table.rows] == [
         ["holds", "plain", "+30.00"],
         ["does not hold", "lightgcn + plain", "-30.00"],
@@ -119,16 +195,13 @@ def test_a_rival_comes_from_the_model_that_the_claim_names(row, store):
     ]
 
 
-def test_less_time_is_better(row, store):
-    assert (
-        compare(row("a", [0, 0], seconds=1), row("b", [0, 0], seconds=3), "seconds", store).mean
-        == 2
-    )
+def test_less_time_is_better(row):
+    assert compare(row("a", [0, 0], seconds=1), row("b", [0, 0], seconds=3), "seconds").mean == 2
 
 
-def test_recommendations(row, store):
+def test_recommendations(row):
     def advice(*rows):
-        (text,) = recommendations(Section("d", list(rows), M), store)
+        (text,) = recommendations(Section("d", list(rows), M))
         return text
 
     best, cheap = row("best", [0.50, 0.51, 0.52], 9), row("cheap", [0.49, 0.52, 0.51], 2)
@@ -146,3 +219,38 @@ def test_recommendations(row, store):
     assert "None of them scores above ease" in advice(
         poor, best, Row("ease", "", row("e", [0.6]).records)
     )
+
+
+@pytest.mark.parametrize(("users", "start"), [(99, "No recommendation"), (100, "Recommendation")])
+def test_a_report_counts_its_users_and_recommends_nothing_on_too_few(users, start, row):
+    scores = np.random.default_rng(0).random((2, 3, users))
+    counted = [row(name, each) for name, each in zip("ab", scores, strict=True)]
+    stated = [row(name, [0.1, 0.2], test_users=users) for name in "ab"]
+    for section in (Section("d", counted, M), Section("d", stated, M)):
+        assert f"test on {users} users" in results_table(section).title
+        assert next(recommendations(section)).startswith(start)
+
+
+def test_a_row_that_was_not_tuned_like_its_neighbours_is_marked(row):
+    tunings = {
+        "full": Tuning(source="tuned", trials=12),
+        "fewer": Tuning(source="tuned", trials=8),
+        "old": Tuning(source="tuned", trials=12, stale=True),
+        "usual": Tuning(source="validated defaults"),
+        "new": Tuning(source="unvalidated defaults"),
+    }
+    rows = {name: row(name, [0.1, 0.2], tuning=tuning) for name, tuning in tunings.items()}
+    other_model = replace(rows["new"], model="lightgcn", sampler="alone")
+    section = Section("d", [*rows.values(), other_model], M)
+    table = results_table(section)
+    trials = [line[table.header.index("Trials")] for line in table.rows]
+    assert trials == ["12", "8", "12", "0", "0", "0"]
+    labels = ["full", "fewer [1]", "old [2]", "usual [3]", "new [4]", "alone"]
+    assert [line[1] for line in table.rows] == labels
+    causes = ["8 trials", "earlier revision", "not tuned", "never validated"]
+    assert all(cause in note for cause, note in zip(causes, table.notes, strict=True))
+    assert ["†" in str(line) for line in overview([section]).rows] == ["[" in x for x in labels]
+    assert claims_table([judged(rows["full"], rows["usual"])]).rows[0][3].endswith("†")
+
+    (note,) = results_table(Section("d", [rows["usual"], rows["new"]], M)).notes
+    assert "never validated" in note and "not tuned" not in note

@@ -1,5 +1,6 @@
 """What several commands are given, and what each gives back. No torch until a run is planned."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -78,3 +79,35 @@ class Grid:
             execution.device_kind(), self.preset, stored, typed, missing_data_is_fatal
         )
         return plan(study, options), execution
+
+
+@dataclass(frozen=True)
+class StudyRequest:
+    """A study, and how it is narrowed or extended."""
+
+    study: str
+    preset: str = "tuned"
+    datasets: Sequence[str] = ()
+    models: Sequence[str] = ()
+    rows: Sequence[str] = ()
+    seeds: int | None = None
+    splits: int | None = None
+    added: Sequence[str] = ()  # samplers
+    quick: bool = False
+
+    def narrowed(self, whole: "Study") -> "Study":
+        from negbench.studies.reproduce import narrowed
+
+        repeats = self.seeds or int(self.quick), self.splits or int(self.quick)
+        return narrowed(whole, self.datasets, self.added, *repeats, self.models, self.rows)
+
+    @property
+    def command(self) -> str:
+        words = ["negbench", "reproduce", self.study, "--preset", self.preset]
+        words += ["--quick"] * self.quick
+        only = {"--dataset": self.datasets, "--model": self.models, "--sampler": self.rows}
+        options: list[tuple[str, Any]] = [(flag, ",".join(names)) for flag, names in only.items()]
+        options += [("--seeds", self.seeds), ("--splits", self.splits)]
+        for flag, value in [*options, *(("--add-sampler", name) for name in self.added)]:
+            words += [flag, str(value)] if value else []
+        return shlex.join(words)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from negbench.api import reports, studies
 from negbench.api import runs as running
-from negbench.api.arguments import Grid, Where
+from negbench.api.arguments import Grid, StudyRequest, Where
 from negbench.api.data import DataOptions, dataset_name
 from negbench.api.listing import listed
 from negbench.results.record import Record
@@ -73,6 +73,7 @@ def reproduce(
     seeds: int | None = None,
     splits: int | None = None,
     add_sampler: Names = (),
+    shipped: bool = False,
     device: Device = "auto",
     threads: int | None = None,
     jobs: int = 1,
@@ -80,9 +81,9 @@ def reproduce(
 ) -> pd.DataFrame:
     """The rows of a study's measured.csv."""
     only = _listed(dataset), _listed(model), _listed(sampler)
-    request = studies.Request(str(study), preset, *only, seeds, splits, _listed(add_sampler))
+    request = StudyRequest(str(study), preset, *only, seeds, splits, _listed(add_sampler))
     where = Where(runs, device, threads, jobs)
-    return pd.DataFrame(studies.reproduce(request, where, write=False).lines)
+    return pd.DataFrame(studies.reproduce(request, where, shipped=shipped, write=False).lines)
 
 
 def evaluate(

@@ -8,28 +8,27 @@ from typing import Any
 
 from negbench.core.registry import MODELS, SAMPLERS
 from negbench.errors import InputError
+from negbench.reporting.differences import with_differences
 from negbench.reporting.render import documents
 from negbench.reporting.render.page import Page
 from negbench.reporting.report import report_page
 from negbench.reporting.rows import Section, summarise
 from negbench.reporting.tables import as_csv, results_rows
-from negbench.reporting.verdicts import with_differences
 from negbench.results.store import RunStore
 
 
 @dataclass(frozen=True)
 class Report:
     sections: Sequence[Section]
-    store: RunStore
     against: str | None
 
     def rows(self) -> list[dict[str, Any]]:
         if self.against:
-            return with_differences(self.sections, self.against, self.store)
+            return with_differences(self.sections, self.against)
         return results_rows(self.sections)
 
     def page(self) -> Page:
-        return report_page(self.sections, self.store, self.against)
+        return report_page(self.sections, self.against)
 
     def text(self, kind: str) -> str:
         """As json, csv, md, latex or html."""
@@ -64,4 +63,4 @@ def report(
         raise InputError(f"{runs} holds no such runs. 'negbench train' makes them.")
     if base and all(record.sampler != base for record in records):
         raise InputError(f"None of these runs used {base}, so there is nothing to compare against.")
-    return Report(summarise(records, across_splits), store, base)
+    return Report(summarise(records, store, across_splits), base)

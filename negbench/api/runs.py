@@ -31,20 +31,22 @@ def train(
     if all(record.status == "skipped" for record in records):
         reason = str(records[0].reason).rstrip(".")
         return Outcome(Page("", []), records, nothing=f"Nothing was run: {reason}.")
-    page = Page("", list(map(results_table, summarise(records, across_splits=grid.splits > 1))))
+    sections = summarise(records, execution.store, across_splits=grid.splits > 1)
+    page = Page("", list(map(results_table, sections)))
     return Outcome(page, records, any(record.status == "failed" for record in records))
 
 
 def evaluate(
     run_id: str, metrics: Sequence[str], negatives: str | None, where: Where
 ) -> Outcome[Record]:
-    folder = RunStore(Path(where.runs)).find(run_id)
+    store = RunStore(Path(where.runs))
+    folder = store.find(run_id)
 
     from negbench.training.hardware import choose_device
     from negbench.training.rescore import rescore
 
     record = rescore(folder, metrics, negatives, choose_device(where.device, where.threads))
-    return Outcome(Page("", list(map(results_table, summarise([record])))), [record])
+    return Outcome(Page("", list(map(results_table, summarise([record], store)))), [record])
 
 
 def tune(

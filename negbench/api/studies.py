@@ -1,95 +1,194 @@
-"""`reproduce`."""
+"""`reproduce`: a study's table from new runs or from shipped ones, and shipping its runs."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from negbench.api.arguments import Outcome, Where
+from negbench.api.arguments import Outcome, StudyRequest, Where
+from negbench.core.files import digest, home, locked
 from negbench.core.progress import note
+from negbench.errors import InputError
 from negbench.reporting.render.page import Page
 from negbench.reporting.render.terminal import show
-from negbench.reporting.study_page import measured_rows, write_study
+from negbench.reporting.rows import STALE, Section
+from negbench.reporting.study_page import figures, measured_rows, study_files, write_study
+from negbench.reporting.verdicts import judge
+from negbench.results.shipped import results_file, shipped_tables, write_runs
 from negbench.studies import publish
 from negbench.studies import reproduce as steps
-from negbench.studies.plan import plan
-from negbench.studies.study import Study, find_study, read_study
+from negbench.studies.executors.execution import Execution
+from negbench.studies.plan import Cell, plan
+from negbench.studies.shipping import Shipment, commit, refuse_plug_ins
+from negbench.studies.study import Study, built_in_studies, find_study, read_study
 
-Flat = dict[str, Any]
+_NOTHING = "Nothing could be measured, so nothing was written."
 
 
 @dataclass(frozen=True)
-class Request:
-    """A study, and how it is narrowed or extended."""
+class StudyOutcome(Outcome[dict[str, Any]]):
+    verdicts: Sequence[dict[str, Any]] = ()
 
-    study: str
-    preset: str = "tuned"
-    datasets: Sequence[str] = ()
-    models: Sequence[str] = ()
-    rows: Sequence[str] = ()
-    seeds: int | None = None
-    splits: int | None = None
-    added: Sequence[str] = ()  # samplers
-    quick: bool = False
+    def files(self) -> dict[str, str]:
+        return study_files(self.page, self.lines, self.verdicts)
 
-    def of(self, whole: Study) -> Study:
-        repeats = self.seeds or int(self.quick), self.splits or int(self.quick)
-        return steps.narrowed(whole, self.datasets, self.added, *repeats, self.models, self.rows)
-
-    @property
-    def command(self) -> str:
-        words = ["negbench", "reproduce", self.study, "--preset", self.preset]
-        words += ["--quick"] * self.quick
-        only = {"--dataset": self.datasets, "--model": self.models, "--sampler": self.rows}
-        options: list[tuple[str, Any]] = [(flag, ",".join(names)) for flag, names in only.items()]
-        options += [("--seeds", self.seeds), ("--splits", self.splits)]
-        for flag, value in [*options, *(("--add-sampler", name) for name in self.added)]:
-            words += [flag, str(value)] if value else []
-        return shlex.join(words)
+    def write(self, folder: Path) -> None:
+        if not self.nothing:
+            files = self.files()
+            write_study(self.page, files, folder)
+            note(f"Wrote {', '.join(files)} and table.html to {folder}")
 
 
 def reproduce(
-    request: Request,
+    request: StudyRequest,
     where: Where,
     out: Path | None = None,
     *,
     dry_run: bool = False,
+    shipped: bool = False,
     write: bool = True,
-) -> Outcome[Flat]:
-    file, quick = find_study(request.study), request.quick
-    whole = read_study(file)
-    study, execution, failed = request.of(whole), where.execution(), False
-    options = steps.study_options(file, request.preset, execution, quick, fetch=not dry_run)
+) -> StudyOutcome:
+    if shipped and (dry_run or request.quick or where.force):
+        raise InputError("--shipped trains nothing, so it takes no --dry-run, --quick or --force.")
+    outcome = rendered(request) if shipped else _measured(request, where, dry_run)
+    if write and not dry_run:
+        file = find_study(request.study)
+        name = steps.result_name(request.study, file, request.preset, request.quick)
+        outcome.write(out or Path("results", name))
+    return outcome
 
+
+def _measured(request: StudyRequest, where: Where, dry_run: bool) -> StudyOutcome:
+    file = find_study(request.study)
+    whole, published = read_study(file), steps.read_published(file)
+    study, execution = request.narrowed(whole), where.execution()
+    options = steps.study_options(file, request.preset, execution, request.quick, not dry_run)
     if study.kind == "statistics":
-        rows = publish.statistics_rows(study, options, steps.read_published(file))
+        rows = publish.statistics_rows(study, options, published)
         page = publish.statistics_page(study, rows, [publish.provenance(request.command)])
         measured = any(row["measured"] for row in rows)
-    else:
-        cells = plan(study, options)
-        steps.check_names(whole, cells)
-        settings = publish.settings_used(cells, request.preset)
-        note(settings)
-        overview = steps.plan_table(cells, execution)
-        if dry_run:
-            keys = list(map(str.lower, overview.header))
-            lines = [dict(zip(keys, line, strict=True)) for line in overview.rows]
-            return Outcome(Page("", [overview]), lines)
-        show(Page("", [overview]), stderr=True)
-        sections = steps.measure(study, file, cells, execution)
-        statuses = {r.status for section in sections for row in section.rows for r in row.records}
-        failed, measured = "failed" in statuses, "done" in statuses
-        preface = [publish.provenance(request.command, sections), settings]
-        page = publish.study_page(study, sections, execution.store, preface, quick)
-        rows = measured_rows(sections, publish.NO_RESULT if quick else None)
+        return StudyOutcome(page, rows, nothing=None if measured else _NOTHING)
 
-    outcome = Outcome(page, rows, failed)
-    if not measured and not failed:
-        return replace(outcome, nothing="Nothing could be measured, so nothing was written.")
-    if write and not dry_run:
-        name = steps.result_name(request.study, file, request.preset, quick)
-        folder = out or Path("results", name)
-        write_study(page, rows, folder)
-        note(f"Wrote table.md, table.tex, table.html and measured.csv to {folder}")
+    cells = plan(study, options)
+    steps.check_names(whole, cells)
+    note(settings := publish.settings_used(cells, request.preset))
+    if dry_run:
+        table = steps.plan_table(cells, execution)
+        lines = [dict(zip(map(str.lower, table.header), row, strict=True)) for row in table.rows]
+        return StudyOutcome(Page("", [table]), lines)
+    sections = steps.sections_of(study, file, cells, _run(cells, execution))
+    preface = [publish.provenance(request.command, sections), settings]
+    return _outcome(study, sections, preface, request.quick)
+
+
+def _run(cells: Sequence[Cell], execution: Execution) -> steps.RowOf:
+    show(Page("", [steps.plan_table(cells, execution)]), stderr=True)
+    return steps.measure(cells, execution)
+
+
+def _outcome(
+    study: Study, sections: Sequence[Section], preface: Sequence[str], quick: bool = False
+) -> StudyOutcome:
+    statuses = {r.status for section in sections for row in section.rows for r in row.records}
+    judgements = [] if quick else judge(study.claims, sections)
+    return StudyOutcome(
+        publish.study_page(study, sections, judgements, preface, quick),
+        measured_rows(sections, publish.NO_RESULT if quick else None),
+        "failed" in statuses,
+        None if statuses & {"done", "failed"} else _NOTHING,
+        [judgement.flat() for judgement in judgements],
+    )
+
+
+def _built_in(request: StudyRequest) -> tuple[str, Path]:
+    file = find_study(request.study).resolve()
+    for name, own in built_in_studies().items():
+        if own.resolve() == file:
+            return name, own
+    raise InputError("Only built-in studies have shipped results. See 'negbench list studies'.")
+
+
+def rendered(request: StudyRequest) -> StudyOutcome:
+    """From the shipped results alone. A stale row has no figures, and says why."""
+    name, file = _built_in(request)
+    if (name, request.preset) not in (tables := shipped_tables()):
+        known = ", ".join(study for study, preset in tables if preset == request.preset)
+        raise InputError(
+            f"No results of {name} are shipped for the preset {request.preset}: leave out "
+            f"--shipped to train them. Shipped: {known or 'none'}."
+        )
+    study = request.narrowed(read_study(file))
+    shipment = Shipment.read(results_file(name, request.preset))
+    cells = shipment.planned(study, steps.study_options(file, request.preset))
+    sections = steps.sections_of(study, file, cells, shipment.row)
+    command = f"{replace(request, study=name).command} --shipped"
+    preface = [publish.shipped_provenance(command, shipment.in_use(study, cells))]
+    outcome = _outcome(study, sections, [*preface, publish.settings_used(cells, request.preset)])
+    if stale := [line["notes"] for line in outcome.lines if line["notes"].startswith(STALE)]:
+        note(f"Rows left blank because they are stale: {len(stale)}. The first is {stale[0]}.")
     return outcome
+
+
+def ship(request: StudyRequest, where: Where) -> StudyOutcome:
+    """Measures the cells whose shipped runs are missing or stale, and renders the whole table."""
+    name, file = _built_in(request)
+    whole, path = read_study(file), results_file(name, request.preset)
+    study, execution = request.narrowed(whole), where.execution()
+    _refuse_unshippable(request, whole, study)
+    options = steps.study_options(file, request.preset, execution)
+    cells = [cell for cell in plan(study, options) if not cell.missing]
+    steps.check_names(whole, cells)
+    refuse_plug_ins([job for cell in cells for job in cell.jobs()[:1]])
+    if not cells:
+        raise InputError("None of these datasets is at hand. See 'negbench download'.")
+
+    earlier, made_at = Shipment.read(path), commit()
+    assert made_at
+    wanted = [cell for cell in cells if where.force or not earlier.settled(study, cell)]
+    note(f"{len(cells) - len(wanted)} of {len(cells)} cells are shipped already.")
+    row_of = _run(wanted, execution)
+    rows = [
+        (cell, kind, row_of(cell, kind)) for cell in wanted for kind in study.kinds_of_negatives
+    ]
+    # Another command may have shipped other cells of this study meanwhile.
+    with locked(home() / "locks" / digest(str(path)), str(path)):
+        shipment = Shipment.read(path)
+        for cell, kind, row in rows:
+            shipment = shipment.with_row(study, cell, kind, row, made_at)
+        write_runs(path, shipment.tidied(whole, options))
+        return write_page(name, request.preset)
+
+
+def _refuse_unshippable(request: StudyRequest, whole: Study, study: Study) -> None:
+    if commit() is None:
+        raise InputError("--ship writes into tables/, so it needs a git checkout of negbench.")
+    if request.quick:
+        raise InputError("A --quick run is no result, so it cannot be shipped.")
+    if whole.kind != "runs":
+        raise InputError(f"{request.study} has no runs to ship.")
+    foreign = {entry.name for entry in study.datasets} - {entry.name for entry in whole.datasets}
+    if request.seeds or request.splits or request.added or foreign:
+        raise InputError(
+            "--ship takes the datasets, rows, seeds and splits that the study file fixes "
+            "beforehand. Change them there."
+        )
+
+
+def page_folder(name: str, preset: str) -> Path:
+    """Where the checkout keeps the page of a shipped table."""
+    folder = built_in_studies()[name].parent
+    return folder if preset == "tuned" else folder / preset
+
+
+def write_page(name: str, preset: str) -> StudyOutcome:
+    outcome, folder = rendered(StudyRequest(name, preset)), page_folder(name, preset)
+    outcome.write(folder)
+    for figure in folder.glob("figure-*.svg") if not outcome.nothing else ():
+        if figure.name not in figures(outcome.page):
+            figure.unlink()
+    return outcome
+
+
+def write_pages() -> None:
+    for name, preset in shipped_tables():
+        write_page(name, preset)

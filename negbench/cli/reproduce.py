@@ -6,9 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from negbench.api.arguments import StudyRequest
 from negbench.cli import options as o
 from negbench.cli.groups import ExecOptions, with_options
 from negbench.cli.output import finish
+from negbench.errors import InputError
 
 
 class StudyPreset(StrEnum):
@@ -36,12 +38,25 @@ def reproduce(
     splits: Annotated[int | None, Option(min=1, max=1000, help="Run this many splits.")] = None,
     add_sampler: Annotated[list[str] | None, Option(help="Add a row. May be repeated.")] = None,
     out: Annotated[Path | None, Option(help="The folder to write. Default: results/NAME.")] = None,
+    shipped: Annotated[
+        bool, Option("--shipped", help="Use the results that come with negbench; train nothing.")
+    ] = False,
+    ship: Annotated[
+        bool, Option("--ship", help="In a checkout: store the runs and their page in tables/.")
+    ] = False,
     as_json: o.Json = False,
 ) -> None:
     """Run a study, and write its table beside the published one."""
+    if ship and (shipped or dry_run or out):
+        raise InputError("--ship writes into tables/, and takes no --shipped, --dry-run or --out.")
+
     from negbench.api import studies
 
     added = [name for listed in add_sampler or [] for name in o.names(listed)]
     only = o.names(dataset), o.names(model), o.names(sampler)
-    request = studies.Request(study, preset, *only, seeds, splits, added, quick)
-    finish(studies.reproduce(request, options.where(), out, dry_run=dry_run), as_json)
+    request = StudyRequest(study, preset, *only, seeds, splits, added, quick)
+    if ship:
+        outcome = studies.ship(request, options.where())
+    else:
+        outcome = studies.reproduce(request, options.where(), out, dry_run=dry_run, shipped=shipped)
+    finish(outcome, as_json)

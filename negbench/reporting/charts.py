@@ -41,9 +41,11 @@ def _series(rows: list[Row], points: Callable[[Row], Points]) -> dict[str, Point
 def _curve(row: Row, value: Callable[[Epoch], float | None]) -> Points:
     """The mean over the runs, for as long as all of them lasted."""
     points: Points = []
-    for epochs in zip(*(record.history for record in row.records), strict=False):
+    histories = [{epoch.epoch: epoch for epoch in record.history} for record in row.records]
+    for number in sorted(set(histories[0]).intersection(*histories)):
+        epochs = [history[number] for history in histories]
         if values := [found for epoch in epochs if (found := value(epoch)) is not None]:
-            points.append((epochs[0].epoch, fmean(values)))
+            points.append((number, fmean(values)))
     return points
 
 

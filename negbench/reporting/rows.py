@@ -3,12 +3,15 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import fmean, stdev
 from typing import Any, TypeVar
 
 from negbench.results.config import Choice, RunConfig
-from negbench.results.record import Record
+from negbench.results.record import Record, Tuning
 from negbench.results.split_info import SplitInfo
+from negbench.results.store import RunStore
+from negbench.results.user_sums import UserSums
 
 Item = TypeVar("Item")
 # What a study may tabulate in place of a metric. These are in seconds, and less is better.
@@ -16,6 +19,7 @@ TIMES: dict[str, Callable[[Record], float]] = {
     "seconds": lambda record: record.seconds["train"],
     "epoch-seconds": lambda record: record.seconds["train"] / max(record.epochs, 1),
 }
+STALE, NOT_MEASURED = "stale", "not measured"  # how the reason for a row without results may start
 GAP = "gap"  # for claims: the monitor on training less test pairs, at the last epoch
 
 
@@ -34,6 +38,10 @@ def label_of(name: str, point: dict[str, Any]) -> str:
     return f"{name} ({values})" if values else name
 
 
+def sums_in(store: RunStore) -> Callable[[Record], UserSums | None]:
+    return lambda record: UserSums.of(store.folder(record.id).per_user())
+
+
 @dataclass
 class Row:
     model: str
@@ -41,6 +49,7 @@ class Row:
     records: list[Record]
     point: dict[str, Any] = field(default_factory=dict)  # what tells it from rows of the same label
     missing: str | None = None  # why there are no records
+    user_sums: Callable[[Record], UserSums | None] = lambda record: None
     published: Estimate | None = None
 
     @property
@@ -57,6 +66,12 @@ class Row:
             f" in {len(bad)} of {len(self.records)} runs" if len(bad) < len(self.records) else ""
         )
         return f"{bad[0].status}{share}: {bad[0].reason}"
+
+    @property
+    def tuning(self) -> Tuning | None:
+        """The least that any of its runs had."""
+        known = [record.tuning for record in self.records if record.tuning]
+        return min(known, key=lambda tuning: (tuning.trials, not tuning.stale), default=None)
 
     def values(self, metric: str, part: str = "test") -> list[float]:
         """One for each record, or none at all."""
@@ -94,6 +109,18 @@ class Section:
     def data(self) -> SplitInfo | None:
         return next((record.data for row in self.rows for record in row.records), None)
 
+    @cached_property
+    def test_users(self) -> int | None:
+        """How many the test rests on; with several splits, the smallest test."""
+        counts: dict[str, int] = {}
+        for row in self.rows:
+            for record in (record for record in row.records if record.split not in counts):
+                if record.data.test_users is not None:
+                    counts[record.split] = record.data.test_users
+                elif sums := row.user_sums(record):
+                    counts[record.split] = sums.users
+        return min(counts.values(), default=None)
+
     @property
     def metrics(self) -> list[str]:
         """The one that rows are judged by comes first."""
@@ -111,7 +138,9 @@ class Section:
         return {rows[0].model: rows for rows in trained}
 
 
-def summarise(records: Iterable[Record], across_splits: bool = False) -> list[Section]:
+def summarise(
+    records: Iterable[Record], store: RunStore, across_splits: bool = False
+) -> list[Section]:
     """With `across_splits`, splits that differ only in their seed share a section."""
 
     def section_key(record: Record) -> Any:
@@ -119,12 +148,12 @@ def summarise(records: Iterable[Record], across_splits: bool = False) -> list[Se
         return data.dataset, [data.task, data.source, data.protocol] if across_splits else data.id
 
     return [
-        Section(group[0].dataset, with_floor(_rows(group)))
+        Section(group[0].dataset, with_floor(_rows(group, store)))
         for group in grouped(records, section_key)
     ]
 
 
-def _rows(records: list[Record]) -> list[Row]:
+def _rows(records: list[Record], store: RunStore) -> list[Row]:
     rows = []
     for family in grouped(records, lambda record: [record.model, record.sampler]):
         groups = grouped(family, _settings)
@@ -141,6 +170,7 @@ def _rows(records: list[Record]) -> list[Row]:
                 group[0].sampler or "",
                 group,
                 {k: own[k] for k in own if k in differing},
+                user_sums=sums_in(store),
             )
             for group, own in zip(groups, settings, strict=True)
         ]
@@ -151,7 +181,9 @@ def with_floor(rows: list[Row]) -> list[Row]:
     """Adds the reference that each record carries, unless it was run in its own right."""
     records = [record for row in rows for record in row.records]
     ran = {record.model for record in records}
-    carriers = {r.split: r for r in records if r.floor and r.floor.model not in ran}
+    # Runs of a costly model have fewer metrics, and so has their floor.
+    fullest_last = sorted(records, key=lambda record: len(record.metrics["test"]))
+    carriers = {r.split: r for r in fullest_last if r.floor and r.floor.model not in ran}
     floors = list(map(_floor_record, carriers.values()))
     return [Row(floors[0].model, "", floors), *rows] if floors else rows
 

@@ -9,9 +9,13 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from negbench.reporting.rows import GAP, TIMES, Row, grouped
-from negbench.results.store import RunStore
 
 LEVEL = 0.05
+ONE_RUN = "One run cannot show its own noise: use --seeds or --splits."
+NO_USERS = (
+    "There is no interval where a run lacks its scores by user. Train it again with --force, "
+    "or if it is the floor, name it among the models."
+)
 
 
 @dataclass(frozen=True)
@@ -49,40 +53,66 @@ NO_NOISE = Noise(0, math.inf)
 @dataclass(frozen=True)
 class Difference:
     mean: float  # above 0 where the first row is the better
+    runs: int  # the splits that the rows share, or else the seeds of the one with fewer
     sources: dict[str, Noise]  # over "seeds", "users" or "splits"
-    noise: Noise | None  # all of it; None where a single run leaves it unknown
+    unknown: str | None = None  # why a source that counts could not be measured
+    seeds_in_users: float = 0  # the part of the users' variance that more seeds average out
+
+    @property
+    def noise(self) -> Noise | None:
+        return None if self.unknown else sum(self.sources.values(), NO_NOISE)
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Unknown noise, or runs that happen to agree, are no evidence."""
+        noise = self.noise
+        if noise is None or not noise.variance:
+            return None
+        return self.mean - noise.margin, self.mean + noise.margin
 
     @property
     def p(self) -> float:
-        """Two-sided. Unknown noise, or seeds that happen to agree, are no evidence."""
-        if self.noise is None or not self.noise.variance:
-            return 1.0
-        return 2 * self.noise.chance_above(abs(self.mean))
+        """Two-sided."""
+        return 2 * self.noise.chance_above(abs(self.mean)) if self.noise and self.interval else 1.0
+
+    def with_runs(self, runs: int) -> "Difference":
+        """What this many runs would give, if the lead and the spread stayed as they are."""
+        share, sources = self.runs / runs, {}
+        for name, noise in self.sources.items():
+            if name == "users":
+                saved = (1 - share) * min(self.seeds_in_users, noise.variance)
+                sources[name] = Noise(noise.variance - saved, noise.freedom)
+            else:
+                more = (runs - 1) / max(self.runs - 1, 1)
+                sources[name] = Noise(noise.variance * share, noise.freedom * more)
+        return Difference(self.mean, runs, sources, self.unknown, self.seeds_in_users * share)
 
 
-def compare(first: Row, second: Row, metric: str, store: RunStore) -> Difference | None:
+def compare(first: Row, second: Row, metric: str) -> Difference | None:
     ours, theirs = (_by_split(row, metric) for row in (first, second))
     if not (splits := [split for split in ours if split in theirs]):
         return None
     sign = -1 if metric in (*TIMES, GAP) else 1
     gaps = [sign * (fmean(ours[split]) - fmean(theirs[split])) for split in splits]
     if len(splits) > 1:
-        # Splits of one dataset overlap, so they vary less than fresh data (Nadeau and Bengio).
-        counts = first.records[0].data.counts
-        share = 1 / len(gaps) + counts["test"] / counts["train"]
-        noise = Noise(share * variance(gaps), len(gaps) - 1)
-        return Difference(fmean(gaps), {"splits": noise}, noise)
+        # A claim is about the one dataset, of which random splits are independent draws.
+        return Difference(fmean(gaps), len(gaps), {"splits": Noise.of_mean(gaps)})
 
-    (split,), sources = splits, {}
+    (split,), sources, unknown, seeds_in_users = splits, {}, None, 0.0
     seeded = [values[split] for row, values in ((first, ours), (second, theirs)) if row.sampler]
-    if all(len(values) > 1 for values in seeded):
+    runs = min(map(len, seeded), default=1)
+    if seeded and runs == 1:
+        unknown = ONE_RUN
+    else:
         sources["seeds"] = sum(map(Noise.of_mean, seeded), NO_NOISE)
-    users, others = (_per_user(row, split, metric, store) for row in (first, second))
-    if users is not None and others is not None and len(users) > 1:
-        sources["users"] = Noise(float((users - others).var(ddof=1)) / len(users), len(users) - 1)
-    return Difference(
-        gaps[0], sources, sum(sources.values(), NO_NOISE) if "seeds" in sources else None
-    )
+    if _has_users(first) and metric not in TIMES:
+        a, b = (_sums(row, split, metric) for row in (first, second))
+        if a and b and a.sizes.sum() > 1:
+            sources["users"] = _over_users(a.sums.mean(0) - b.sums.mean(0), a.sizes)
+            seeds_in_users = a.seeds_in_users + b.seeds_in_users
+        else:
+            unknown = unknown or NO_USERS
+    return Difference(gaps[0], runs, sources, unknown, seeds_in_users)
 
 
 def _by_split(row: Row, metric: str) -> dict[str, list[float]]:
@@ -90,11 +120,36 @@ def _by_split(row: Row, metric: str) -> dict[str, list[float]]:
     return {group[0][0].split: [value for _, value in group] for group in pairs}
 
 
-def _per_user(row: Row, split: str, metric: str, store: RunStore) -> "np.ndarray | None":
-    """Each user's score, averaged over the seeds."""
-    found = [store.folder(r.id).per_user().get(metric) for r in row.records if r.split == split]
-    stored = [values for values in found if values is not None]
-    return np.stack(stored).mean(0, dtype=np.float64) if len(stored) == len(found) else None
+def _has_users(row: Row) -> bool:
+    data = row.records[0].data
+    return data.task == "recommend" or data.test_users is not None
+
+
+def _over_users(sums: "np.ndarray", sizes: "np.ndarray") -> Noise:
+    """Of a mean over users, from its sums in groups. With one user in each, the usual estimate."""
+    users, freedom = sizes.sum(), len(sizes) - 1
+    spread = ((sums - sizes * sums.sum() / users) ** 2 / sizes).sum() / freedom
+    return Noise(float(spread / users), freedom)
+
+
+@dataclass(frozen=True)
+class _Sums:
+    sums: "np.ndarray"  # (seeds, groups)
+    sizes: "np.ndarray"
+
+    @property
+    def seeds_in_users(self) -> float:
+        deviations = self.sums - self.sums.mean(0)
+        spread = fmean(_over_users(own, self.sizes).variance for own in deviations)
+        return spread / max(len(self.sums) - 1, 1)
+
+
+def _sums(row: Row, split: str, metric: str) -> _Sums | None:
+    found = [row.user_sums(record) for record in row.records if record.split == split]
+    stored = [each for each in found if each and metric in each.sums]
+    if len(stored) < len(found):
+        return None
+    return _Sums(np.array([each.sums[metric] for each in stored]), stored[0].sizes)
 
 
 def holm(p_values: Sequence[float], family: int | None = None) -> list[float]:

@@ -1,20 +1,21 @@
 """A study's results: the paper's layout first, then the claims, the details and the figures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from negbench.core.files import write_atomically
 from negbench.reporting.render.documents import latex, markdown, web_page
-from negbench.reporting.render.page import Chart, Content, Page, Table
-from negbench.reporting.rows import TIMES, Section
-from negbench.reporting.tables import as_csv, flat_estimate, flat_row, ranked, shown
+from negbench.reporting.render.page import Chart, Content, Page, Ranked, Table
+from negbench.reporting.rows import NOT_MEASURED, STALE, TIMES, Row, Section
+from negbench.reporting.tables import as_csv, flat_estimate, flat_row, ranked, shown, tuning_remark
 
 
 def overview(sections: Sequence[Section]) -> Table:
     """A line for each label, and a column for each dataset and model."""
     columns: list[tuple[str, dict[str, Content]]] = []
     metrics = {next(iter(section.metrics), "") for section in sections} - {""}
+    notes: dict[str, None] = {}
     for section in sections:
         metric = next(iter(section.metrics), "")
         references = [row for row in section.rows if not row.sampler]
@@ -27,13 +28,14 @@ def overview(sections: Sequence[Section]) -> Table:
             rows = [*references, *trained]
             name = ", ".join(filter(None, [section.name, model, metric * (len(metrics) > 1)]))
             entries = zip(rows, ranked(rows, metric), strict=True)
-            columns.append(
-                (name, {row.label: entry if section.data else "no data" for row, entry in entries})
-            )
+            column = {row.label: _marked(entry, row, section, notes) for row, entry in entries}
+            columns.append((name, column))
             if published := {
                 row.label: shown(row.published, metric) for row in rows if row.published
             }:
                 columns.append(("published", dict(published)))
+                if metric.startswith("expected-"):
+                    notes["Published figures are plain Hits@K, of which ours is the mean."] = None
     labels = sorted(
         dict.fromkeys(label for _, entries in columns for label in entries),
         key=lambda label: (
@@ -43,7 +45,19 @@ def overview(sections: Sequence[Section]) -> Table:
     lines = [[label, *(entries.get(label, "") for _, entries in columns)] for label in labels]
     title = "Training time, in seconds" if metrics & set(TIMES) else "Test scores, in percent"
     title += f" ({metrics.pop()})" if len(metrics) == 1 else ""
-    return Table(title, ["", *(name for name, _ in columns)], lines, text_columns=1)
+    return Table(title, ["", *(name for name, _ in columns)], lines, list(notes), text_columns=1)
+
+
+def _marked(entry: Content, row: Row, section: Section, notes: dict[str, None]) -> Content:
+    """Adds to `notes` what its mark means."""
+    if row.missing and row.missing.startswith((STALE, NOT_MEASURED)):
+        return row.missing.partition(":")[0]
+    if not section.data:
+        return "no data"
+    if not tuning_remark(row, section.by_model().get(row.model, [])):
+        return entry
+    notes["† Not tuned like the other rows: see its note below."] = None
+    return Ranked(f"{entry.text} †", entry.place) if isinstance(entry, Ranked) else f"{entry} †"
 
 
 def measured_rows(sections: Sequence[Section], caveat: str | None) -> list[dict[str, Any]]:
@@ -59,14 +73,27 @@ def measured_rows(sections: Sequence[Section], caveat: str | None) -> list[dict[
     return flats
 
 
-def write_study(page: Page, rows: Sequence[dict[str, Any]], folder: Path) -> None:
+def study_files(
+    page: Page, rows: Sequence[dict[str, Any]], verdicts: Sequence[dict[str, Any]]
+) -> dict[str, str]:
+    """The text files of a study's folder, by name."""
+    files = {
+        "table.md": markdown(page, {chart.title: name for name, chart in figures(page).items()}),
+        "table.tex": latex(page),
+        "measured.csv": as_csv(rows),
+    }
+    return files | ({"verdicts.csv": as_csv(verdicts)} if verdicts else {})
+
+
+def figures(page: Page) -> dict[str, Chart]:
+    charts = (block for block in page.blocks if isinstance(block, Chart))
+    return {f"figure-{number}.svg": chart for number, chart in enumerate(charts, 1)}
+
+
+def write_study(page: Page, files: Mapping[str, str], folder: Path) -> None:
     from negbench.reporting.render.drawing import svg
 
-    images = {}
-    for index, chart in enumerate(block for block in page.blocks if isinstance(block, Chart)):
-        images[chart.title] = f"figure-{index + 1}.svg"
-        write_atomically(folder / images[chart.title], svg(chart))
-    write_atomically(folder / "measured.csv", as_csv(rows))
-    write_atomically(folder / "table.md", markdown(page, images))
-    write_atomically(folder / "table.tex", latex(page))
-    write_atomically(folder / "table.html", web_page(page))
+    for name, chart in figures(page).items():
+        write_atomically(folder / name, svg(chart))
+    for name, text in {**files, "table.html": web_page(page)}.items():
+        write_atomically(folder / name, text)

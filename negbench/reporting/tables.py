@@ -39,6 +39,11 @@ def shown(estimate: Estimate | None, metric: str) -> str:
     return " ± ".join(f"{scale_of(metric) * x:.2f}" for x in figures if x is not None)
 
 
+def signed(metric: str, *values: float | None) -> str:
+    """A difference, or the two ends of an interval."""
+    return " to ".join(f"{scale_of(metric) * x:+.2f}" for x in values if x is not None) or "-"
+
+
 def ranked(rows: Sequence[Row], metric: str) -> list[Content]:
     """Each row's figure, with the best two of every trained model marked."""
     estimates = [row.estimate(metric) for row in rows]
@@ -63,8 +68,9 @@ def results_table(section: Section) -> Table:
     columns = [ranked(rows, metric) for metric in metrics]
     lines: list[list[Content]] = []
     numbers: dict[str, int] = {}
+    tuned = any(row.tuning and row.tuning.trials for row in rows)
     for index, row in enumerate(rows):
-        label, notes = row.label, remarks(row)
+        label, notes = row.label, remarks(row, section)
         if len(label) > _LONGEST_LABEL and row.point:
             label, notes = row.sampler or row.model, [row.label, *notes]
         if marks := [numbers.setdefault(note, len(numbers) + 1) for note in notes]:
@@ -75,12 +81,14 @@ def results_table(section: Section) -> Table:
                 next((record.loss or "" for record in row.records), ""),
                 _rounded(row.mean(_negatives), ".0f"),
                 *(column[index] for column in columns),
+                *[str(row.tuning.trials) if row.tuning else ""] * tuned,
                 str(len(row.records)),
                 _rounded(row.mean(lambda record: record.best_epoch), ".0f"),
                 _rounded(row.mean(lambda record: record.seconds.get("train")), ".1f"),
             ]
         )
-    header = ["Model", "Sampler", "Loss", "Neg.", *metrics, "Runs", "Epoch", "Train s"]
+    header = ["Model", "Sampler", "Loss", "Neg.", *metrics, *["Trials"] * tuned]
+    header += ["Runs", "Epoch", "Train s"]
     notes = [f"[{number}] {remark}" for remark, number in numbers.items()]
     if len({record.machine for row in rows for record in row.records if record.epochs}) > 1:
         notes.append(
@@ -94,13 +102,29 @@ def _title(section: Section) -> str:
         return section.name
     splits = {record.split for row in section.rows for record in row.records}
     which = section.data.id if len(splits) == 1 else f"{len(splits)} splits"
-    return f"{section.name}, {describe(section.data)} ({which}): test, percent"
+    users = f" on {n:,} user{'s' * (n != 1)}" if (n := section.test_users) else ""
+    return f"{section.name}, {describe(section.data)} ({which}): test{users}, percent"
 
 
-def remarks(row: Row) -> list[str]:
+def tuning_remark(row: Row, others: Sequence[Row]) -> str | None:
+    """How the choice of its settings falls short of that for the rows it is compared with."""
+    if not row.sampler or row.problem:
+        return None
+    own, beside = row.tuning, [r.tuning for r in others if r.tuning and not r.problem]
+    trials, most = own.trials if own else 0, max((tuning.trials for tuning in beside), default=0)
+    found = ["tuned for an earlier revision of its parts"] if own and own.stale else []
+    if trials < most:
+        had = f"tuned in {trials} trial{'s' * (trials != 1)}" if trials else "not tuned"
+        found.append(f"{had if own else 'no tuning on record'}, beside a row that had {most}")
+    if own and own.source == "unvalidated defaults" and any(t.source != own.source for t in beside):
+        found.append("its defaults were never validated with this model, unlike another row's")
+    return "; ".join(found) or None
+
+
+def remarks(row: Row, section: Section) -> list[str]:
     if row.problem:
         return [row.problem]
-    found = []
+    found = list(filter(None, [tuning_remark(row, section.by_model().get(row.model, []))]))
     for remark, count in Counter(r for record in row.records for r in _remarks(record)).items():
         share = f" (in {count} of {len(row.records)} runs)" if count < len(row.records) else ""
         found.append(remark + share)
@@ -164,11 +188,14 @@ def flat_row(section: Section, row: Row, figures: dict[str, Any]) -> dict[str, A
         **figures,
         "best_epoch": row.mean(lambda record: record.best_epoch),
         "train_seconds": row.mean(lambda record: record.seconds.get("train")),
-        "notes": "; ".join(remarks(row)),
+        "notes": "; ".join(remarks(row, section)),
         "settings": first and first.config.flat(),
         "hardware": first and first.machine,
         "code": first and first.environment["code"],
         "ids": " ".join(record.id for record in row.records).strip(),
+        "tuning": row.tuning and row.tuning.source,
+        "trials": row.tuning and row.tuning.trials,
+        "test_users": section.test_users,
     }
 
 

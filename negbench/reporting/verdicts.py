@@ -1,213 +1,190 @@
-"""What follows from a table: differences from one sampler, verdicts on claims, a recommendation."""
+"""A verdict on each claim of a study. docs/studies.md gives the rules."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 from negbench.reporting.claims import Claim
 from negbench.reporting.render.page import Table
 from negbench.reporting.rows import TIMES, Row, Section
-from negbench.reporting.statistics import LEVEL, Difference, Noise, compare, holm
-from negbench.reporting.tables import results_rows, scale_of
-from negbench.results.store import RunStore
+from negbench.reporting.statistics import Difference, compare
+from negbench.reporting.tables import signed, tuning_remark
 
-_NAMES_IN_A_SENTENCE = 8
+# From the least kind to a claim. Its verdict is the least kind of those against its rivals.
+VERDICTS = ("does not hold", "no gain", "undecided", "holds")
+MOST_RUNS = 1000
+
+
+def margin_of(rival: Row, metric: str) -> float:
+    """A lead below this is no gain."""
+    data = rival.records[0].data
+    if metric not in TIMES and data.task in ("link", "node"):
+        return 0.02 if data.task == "link" else 0.01
+    if (data.dataset, metric.partition("@")[0]) == ("movielens", "recall"):
+        return 0.005
+    return 0.03 * fmean(rival.values(metric))
 
 
 @dataclass(frozen=True)
-class _Test:
-    claim: int
-    section: Section
-    metric: str
-    row: Row
+class Contest:
+    """A claim's row against one rival."""
+
     rival: str
-    difference: Difference | None
+    difference: Difference | None = None  # None if either was not measured
+    margin: float | None = None
+    published_lead: float | None = None
+    tuned_alike: bool = True
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return self.difference.interval if self.difference else None
+
+    @property
+    def verdict(self) -> str:
+        if self.interval is None or self.margin is None:
+            return "undecided"
+        low, high = self.interval
+        if low > 0:
+            return "holds"
+        if high < 0:
+            return "does not hold"
+        return "no gain" if high < self.margin else "undecided"
+
+    def with_runs(self, runs: int) -> "Contest":
+        return replace(self, difference=self.difference and self.difference.with_runs(runs))
 
 
-def _interval(mean: float, noise: Noise | None, metric: str) -> str:
-    if noise is None:
-        return "-"
-    low, high = (scale_of(metric) * (mean + sign * noise.margin) for sign in (-1, 1))
-    return f"{low:+.2f} to {high:+.2f}"
+def _deciding(contests: Sequence[Contest]) -> Contest:
+    return min(
+        contests,
+        key=lambda c: (VERDICTS.index(c.verdict), c.difference.mean if c.difference else math.inf),
+    )
 
 
-def _outcome(difference: Difference | None, p: float) -> int:
-    """1 if the first row is surely better, -1 if surely worse, otherwise 0."""
-    if difference is None or p >= LEVEL:
-        return 0
-    return 1 if difference.mean > 0 else -1
+@dataclass(frozen=True)
+class Judgement:
+    """One claim on one dataset and model."""
+
+    claim: str
+    dataset: str
+    model: str
+    metric: str
+    contests: Sequence[Contest]
+
+    @property
+    def deciding(self) -> Contest:
+        return _deciding(self.contests)
+
+    @property
+    def published_lead(self) -> float | None:
+        """Over the paper's best rival, which need not be ours."""
+        leads = (c.published_lead for c in self.contests if c.published_lead is not None)
+        return min(leads, default=None)
+
+    @property
+    def size(self) -> str | None:
+        if self.published_lead is None or self.deciding.interval is None:
+            return None
+        low, high = self.deciding.interval
+        if high < self.published_lead:
+            return "smaller"
+        return "larger" if low > self.published_lead else "as published"
+
+    def to_settle(self) -> str:
+        """The runs in all that would give a verdict, if the leads and spreads stayed."""
+        difference = self.deciding.difference
+        if self.deciding.verdict != "undecided" or not difference or not difference.interval:
+            return ""
+        unit = "splits" if "splits" in difference.sources else "seeds"
+        for runs in range(difference.runs + 1, MOST_RUNS + 1):
+            if _deciding([c.with_runs(runs) for c in self.contests]).verdict != "undecided":
+                return f"{runs} {unit}"
+        if any(contest.interval is None for contest in self.contests):
+            return "every rival measured"
+        return "more test users" if "users" in difference.sources else f"over {MOST_RUNS:,} {unit}"
+
+    def flat(self) -> dict[str, Any]:
+        """A line of verdicts.csv, in fractions or seconds."""
+        contest = self.deciding
+        low, high = contest.interval or (None, None)
+        flat = {
+            "claim": self.claim,
+            "dataset": self.dataset,
+            "model": self.model,
+            "metric": self.metric,
+            "lead": contest.difference and contest.difference.mean,
+            "low": low,
+            "high": high,
+            "margin": contest.margin,
+            "verdict": contest.verdict,
+            "published_lead": self.published_lead,
+            "size": self.size,
+        }
+        return {k: round(v, 6) if isinstance(v, float) else v for k, v in flat.items()}
 
 
-def _differences(
-    section: Section, against: str, store: RunStore
-) -> list[tuple[Row, Row, Difference, float]]:
-    """Each row less the rows of the sampler `against` that have the same model, with Holm's p."""
-    metric = next(iter(section.metrics), "")
-    found = [
-        (row, base, difference)
-        for rows in section.by_model().values()
-        for base in rows
-        if base.sampler == against
-        for row in rows
-        if row.sampler != against and (difference := compare(row, base, metric, store))
-    ]
-    return [(*test, p) for test, p in zip(found, holm([d.p for *_, d in found]), strict=True)]
+def judge(claims: Sequence[Claim], sections: Sequence[Section]) -> list[Judgement]:
+    judgements = []
+    for claim in claims:
+        for section in (section for section in sections if claim.dataset in (None, section.name)):
+            metric = claim.metric or next(iter(section.metrics), "")
+            judgements += [
+                Judgement(claim.text, section.name, row.model, metric, contests)
+                for row in section.rows
+                if row.label == claim.better and claim.model in (None, row.model)
+                if (contests := list(_contests(claim, section, row, metric)))
+            ]
+    return judgements
 
 
-def with_differences(
-    sections: Sequence[Section], against: str, store: RunStore
-) -> list[dict[str, Any]]:
-    """The flat rows, each once for every row of `against` that it is compared with."""
-    added: dict[int, list[tuple[Any, ...]]] = {}
-    for section in sections:
-        for row, base, d, p in _differences(section, against, store):
-            spread = (d.noise.margin, p) if d.noise else (None, None)
-            added.setdefault(id(row), []).append((base.label, d.mean, *spread))
-    rows = (row for section in sections for row in section.rows)
-    return [
-        flat | dict(zip(("against", "difference", "margin_95", "holm_p"), values, strict=True))
-        for row, flat in zip(rows, results_rows(sections), strict=True)
-        for values in added.get(id(row), [(None,) * 4])
-    ]
+def _contests(claim: Claim, section: Section, row: Row, metric: str) -> Iterator[Contest]:
+    model = claim.than_model or row.model
+    peers = [peer for peer in section.rows if peer.model == model and peer is not row]
+    # A reference has no model to share, so it may meet any row.
+    named = {other.label: other for other in section.rows if not other.sampler or not row.sampler}
+    named |= {peer.label: peer for peer in peers}
+    for label in claim.rivals or [peer.label for peer in peers]:
+        contest = Contest(f"{model} + {label}" if claim.than_model else label)
+        rival = named.get(label)
+        # Published figures are of the table's own metric.
+        if rival and row.published and rival.published and section.metrics[:1] == [metric]:
+            lead = row.published.mean - rival.published.mean
+            contest = replace(contest, published_lead=-lead if metric in TIMES else lead)
+        if rival and (difference := compare(row, rival, metric)):
+            alike = not any(tuning_remark(each, [row, rival]) for each in (row, rival))
+            margin = margin_of(rival, metric)
+            contest = replace(contest, difference=difference, margin=margin, tuned_alike=alike)
+        yield contest
 
 
-def differences_table(section: Section, against: str, store: RunStore) -> Table | None:
-    metric, found = next(iter(section.metrics), ""), _differences(section, against, store)
-    if not found:
-        return None
-    sources = list(dict.fromkeys(source for _, _, d, _ in found for source in d.sources))
-    lines = [
-        [
-            *(row.model, row.label, base.label),
-            ("undecided", "better", "worse")[_outcome(d, p)],
-            f"{scale_of(metric) * d.mean:+.2f}",
-            *(_interval(d.mean, d.sources.get(source), metric) for source in sources),
-            f"{p:.3f}" if d.noise else "-",
-        ]
-        for row, base, d, p in found
-    ]
-    header = ["Model", "Sampler", "Against", "Verdict", "Difference"]
-    header += [*(f"95% over {source}" for source in sources), "Holm p"]
-    unknown = any(d.noise is None for _, _, d, _ in found)
-    notes = ["One run cannot show its own noise: use --seeds or --splits."] * unknown
-    return Table(f"{section.name}: differences in {metric}, in points", header, lines, notes, 4)
-
-
-def claims_table(claims: Sequence[Claim], sections: Sequence[Section], store: RunStore) -> Table:
-    """A line for each claim, dataset and model, showing the comparison least kind to the claim."""
-    tests = [test for i, claim in enumerate(claims) for test in _tests(i, claim, sections, store)]
-    adjusted = iter(holm([test.difference.p for test in tests if test.difference]))
-    columns: dict[tuple[int, str, str], list[tuple[_Test, float]]] = {}
-    for test in tests:
-        key = test.claim, test.section.name, test.row.model
-        columns.setdefault(key, []).append((test, next(adjusted) if test.difference else 1.0))
-
-    lines = []
-    for (claim, dataset, model), results in columns.items():
-        test, p = min(
-            results,
-            key=lambda r: (
-                _outcome(r[0].difference, r[1]),
-                r[0].difference.mean if r[0].difference else float("inf"),
-            ),
+def claims_table(judgements: Sequence[Judgement]) -> Table:
+    """A line for each judgement, showing the rival that decides it."""
+    lines, notes = [], {}
+    for judgement in judgements:
+        contest, metric, verdict = judgement.deciding, judgement.metric, judgement.deciding.verdict
+        if not all(each.tuned_alike for each in judgement.contests):
+            verdict += " †"
+            notes["† The rows were not tuned alike: see their notes below."] = True
+        if contest.difference and contest.difference.unknown:
+            notes[contest.difference.unknown] = True
+        lines.append(
+            {
+                "Claim": judgement.claim,
+                "Dataset": judgement.dataset,
+                "Model": judgement.model,
+                "Verdict": verdict,
+                "Against": contest.rival,
+                "Lead": signed(metric, d.mean) if (d := contest.difference) else "not measured",
+                "95% interval": signed(metric, *contest.interval or ()),
+                "Margin": signed(metric, contest.margin).lstrip("+"),
+                "Paper's lead": signed(metric, judgement.published_lead),
+                "Size": judgement.size or "-",
+                "To settle": judgement.to_settle() or "-",
+            }
         )
-        d = test.difference
-        verdict = ("undecided", "holds", "does not hold")[_outcome(d, p)]
-        figures = ["not measured", "-", "-"]
-        if d:
-            gap = f"{scale_of(test.metric) * d.mean:+.2f}"
-            figures = [gap, _interval(d.mean, d.noise, test.metric), f"{p:.3f}" if d.noise else "-"]
-        lines.append([claims[claim].text, dataset, model, verdict, test.rival, *figures])
-    header = ["Claim", "Dataset", "Model", "Verdict", "Against", "Lead", "95% interval", "Holm p"]
-    return Table("Claims", header, lines, text_columns=5)
-
-
-def _tests(
-    index: int, claim: Claim, sections: Sequence[Section], store: RunStore
-) -> Iterator[_Test]:
-    for section in sections:
-        if claim.dataset not in (None, section.name):
-            continue
-        metric = claim.metric or next(iter(section.metrics), "")
-        for row in section.rows:
-            if row.label != claim.better or claim.model not in (None, row.model):
-                continue
-            model = claim.than_model or row.model
-            peers = [peer for peer in section.rows if peer.model == model and peer is not row]
-            # A reference has no model to share, so it may meet any row.
-            named = {o.label: o for o in section.rows if not o.sampler or not row.sampler}
-            named |= {peer.label: peer for peer in peers}
-            for label in claim.rivals or [peer.label for peer in peers]:
-                rival = named.get(label)
-                difference = compare(row, rival, metric, store) if rival else None
-                name = f"{model} + {label}" if claim.than_model else label
-                yield _Test(index, section, metric, row, name, difference)
-
-
-def recommendations(section: Section, store: RunStore) -> Iterator[str]:
-    metric = next((name for name in section.metrics if name not in TIMES), "")
-    references = [row for row in section.rows if not row.sampler and row.values(metric)]
-    for model, rows in section.by_model().items():
-        measured = [row for row in rows if row.values(metric)]
-        if len(measured) < 2:
-            continue
-        measured.sort(key=lambda row: -_mean(row, metric))
-        leader, advice = measured[0], _advice(measured, metric, store)
-        if ahead := [row for row in references if _mean(row, metric) >= _mean(leader, metric)]:
-            advice += f" None of them scores above {_names(ahead)}, which needs no negatives."
-        yield f"Recommendation for {model} on {section.name}, by {metric}: {advice}"
-
-
-def _advice(rows: list[Row], metric: str, store: RunStore) -> str:
-    """`rows` come best first. One with a single run can neither win nor tie."""
-    repeated = [row for row in rows if len(row.records) > 1]
-    if len(repeated) < 2:
-        return f"{rows[0].label} scored highest, but single runs prove nothing. Use --seeds 3."
-    leader, *others = repeated
-    compared = [
-        (row, d) for row in others if (d := compare(leader, row, metric, store)) and d.noise
-    ]
-    # The leader was picked by looking, so every pair of rows counts as a test.
-    adjusted = holm([d.p for _, d in compared], len(repeated) * len(others) // 2)
-    tied = [
-        leader,
-        *(row for (row, d), p in zip(compared, adjusted, strict=True) if _outcome(d, p) < 1),
-    ]
-    judged = {id(leader), *(id(row) for row, _ in compared)}
-    rest = [row for row in rows if id(row) not in judged]
-    caveat = f" Too few runs to judge: {_names(rest)}." if rest else ""
-
-    if not compared:
-        return f"{leader.label} scored highest, but shares too few splits with the others to tell."
-    if len(tied) == 1:
-        return f"take {leader.label}, which is ahead of the others.{caveat}"
-    verdict = f"{_names(tied)} cannot be told apart"
-    # Noisy runs fail to tell even a far worse row from the leader, so a tie is not enough.
-    close = [leader, *(r for r, d in compared if d.noise and d.mean**2 <= d.noise.variance)]
-    if len(close) == 1:
-        return f"{verdict}; take {leader.label}, which leads by over a standard error.{caveat}"
-    verdict += "; take the cheapest"
-    if len(close) < len(tied):
-        verdict += " within a standard error of the best"
-    if len({record.machine for row in close for record in row.records}) > 1:
-        return (
-            f"{verdict}. They ran on different hardware, so their times do not say which.{caveat}"
-        )
-    cheapest = min(close, key=lambda row: _mean(row, "seconds"))
-    return f"{verdict}, {cheapest.label} ({_mean(cheapest, 'seconds'):.1f} s).{caveat}"
-
-
-def _mean(row: Row, metric: str) -> float:
-    estimate = row.estimate(metric)
-    assert estimate
-    return estimate.mean
-
-
-def _names(rows: Sequence[Row]) -> str:
-    *labels, last = (row.label for row in rows)
-    if len(rows) > _NAMES_IN_A_SENTENCE:
-        labels, last = (
-            labels[: _NAMES_IN_A_SENTENCE - 1],
-            f"{len(rows) - _NAMES_IN_A_SENTENCE + 1} more",
-        )
-    return f"{', '.join(labels)} and {last}" if labels else last
+    always = list(lines[0])[:7]
+    header = [key for key in lines[0] if key in always or any(line[key] != "-" for line in lines)]
+    rows = [[line[key] for key in header] for line in lines]
+    return Table("Claims", header, rows, list(notes), text_columns=5)

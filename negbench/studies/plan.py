@@ -1,7 +1,7 @@
 """From a study to its jobs. Every name and setting is checked before anything runs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
 from negbench.data.builtin.cache import is_at_hand
 from negbench.data.builtin.manifests import manifests
 from negbench.data.prepare import prepare_all
-from negbench.data.request import data_requests
+from negbench.data.request import DataRequest, data_requests
 from negbench.errors import InputError, MissingDataError, unknown
 from negbench.models.base import Model
 from negbench.reporting.rows import label_of
@@ -38,6 +38,8 @@ class Options:
     missing_data_is_fatal: bool = True
     fetch: bool = True
     borrowed: StoredSettings = field(default_factory=StoredSettings)  # from the study `tuned_in`
+    # Stands in for the data, for a plan that only looks results up.
+    known_splits: Callable[[list[DataRequest]], list[tuple[SplitInfo, SplitFacts]]] | None = None
 
 
 @dataclass(frozen=True)
@@ -121,16 +123,22 @@ def _own(entry: Entry, settings: Overrides) -> dict[str, Any]:
     return normalised(scoped_keys)
 
 
-def splits_of(
-    study: Study, dataset: DatasetEntry, options: Options
-) -> list[tuple[SplitInfo, SplitFacts]]:
+def requests_of(study: Study, dataset: DatasetEntry, options: Options) -> list[DataRequest]:
     overrides = options.stored.common | normalised(study.set) | _own(dataset, dataset.set)
-    requests = data_requests(
+    return data_requests(
         [dataset.name],
         dataset.splits or study.splits,
         overrides | dict(options.typed),
         normalised(dataset.model_extra or {}),
     )
+
+
+def splits_of(
+    study: Study, dataset: DatasetEntry, options: Options
+) -> list[tuple[SplitInfo, SplitFacts]]:
+    requests = requests_of(study, dataset, options)
+    if options.known_splits:
+        return options.known_splits(requests)
     if not options.fetch and not is_at_hand(dataset.name):
         raise MissingDataError("not fetched yet")
     return [

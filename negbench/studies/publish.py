@@ -1,21 +1,22 @@
 """What `reproduce` prints and writes, with where it came from."""
 
-import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from negbench import __version__
-from negbench.core.files import PACKAGE
 from negbench.errors import MissingDataError
+from negbench.reporting.advice import recommendations
 from negbench.reporting.charts import charts
 from negbench.reporting.render.page import Chart, Page, Table
 from negbench.reporting.rows import Section
 from negbench.reporting.study_page import overview
 from negbench.reporting.tables import results_table
-from negbench.reporting.verdicts import claims_table, recommendations
-from negbench.results.store import RunStore
+from negbench.reporting.verdicts import Judgement, claims_table
+from negbench.results.record import Record
+from negbench.results.shipped import ShippedRun
 from negbench.studies.plan import Cell, Options, splits_of
+from negbench.studies.shipping import commit
 from negbench.studies.study import Study
 
 NO_RESULT = "This is a smoke run of one epoch, and no result."
@@ -34,30 +35,33 @@ def settings_used(cells: Sequence[Cell], preset: str) -> str:
 
 def provenance(command: str, sections: Sequence[Section] = ()) -> str:
     records = [record for section in sections for row in section.rows for record in row.records]
+    made_at = f" at commit {found}" if (found := commit()) else ""
+    return f"Made by '{command}' with negbench {__version__}{made_at}{_hardware(records)}."
+
+
+def shipped_provenance(command: str, runs: Sequence[ShippedRun]) -> str:
+    commits = " and ".join(sorted({run.commit for run in runs}))
+    made = f", made at commit {commits}{_hardware([run.record for run in runs])}" * bool(runs)
+    return f"Rendered by '{command}' from {len(runs)} shipped runs{made}."
+
+
+def _hardware(records: Sequence[Record]) -> str:
     machines = sorted({record.machine for record in records if record.status == "done"})
-    hardware = f" on {'; '.join(machines)}" if machines else ""
-    return f"Made by '{command}' with negbench {__version__}{_commit()}{hardware}."
-
-
-def _commit() -> str:
-    if not (PACKAGE.parent / ".git").exists():
-        return ""
-    describe = ["git", "-C", str(PACKAGE), "describe", "--always", "--dirty"]
-    try:
-        commit = subprocess.check_output(describe, text=True, stderr=subprocess.DEVNULL)
-    except (OSError, subprocess.CalledProcessError):
-        return ""
-    return f" at commit {commit.strip()}"
+    return f" on {'; '.join(machines)}" if machines else ""
 
 
 def study_page(
-    study: Study, sections: Sequence[Section], store: RunStore, preface: Sequence[str], quick: bool
+    study: Study,
+    sections: Sequence[Section],
+    judgements: Sequence[Judgement],
+    preface: Sequence[str],
+    quick: bool,
 ) -> Page:
     blocks: list[Table | Chart | str] = [*[NO_RESULT] * quick, *preface, *study.notes]
     table = overview(sections)
     blocks.append(replace(table, title=f"{table.title}. {NO_RESULT}") if quick else table)
-    if study.claims and not quick:
-        blocks.append(claims_table(study.claims, sections, store))
+    if judgements:
+        blocks.append(claims_table(judgements))
     for section in sections:
         reasons = {row.missing for row in section.rows}
         if section.data is None:
@@ -67,7 +71,7 @@ def study_page(
             blocks.append(replace(table, notes=[*table.notes, NO_RESULT]) if quick else table)
     blocks += charts(sections, study.figures)
     if not quick:
-        blocks += [advice for section in sections for advice in recommendations(section, store)]
+        blocks += [advice for section in sections for advice in recommendations(section)]
     return Page(study.title, blocks)
 
 

@@ -1,7 +1,7 @@
 """Running a study, and setting its results beside the published ones."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from negbench.data.builtin.manifests import manifests
 from negbench.errors import InputError, unknown
 from negbench.reporting.claims import Claim
 from negbench.reporting.render.page import Table
-from negbench.reporting.rows import GAP, TIMES, Estimate, Row, Section, grouped, with_floor
+from negbench.reporting.rows import GAP, TIMES, Estimate, Row, Section, grouped, sums_in, with_floor
 from negbench.reporting.tables import scale_of
 from negbench.results.record import Record
 from negbench.studies.executors.execution import Execution
@@ -39,7 +39,11 @@ def winners_file(study_file: Path) -> Path:
 
 
 def study_options(
-    file: Path, preset: str, execution: Execution, quick: bool = False, fetch: bool = True
+    file: Path,
+    preset: str,
+    execution: Execution | None = None,
+    quick: bool = False,
+    fetch: bool = True,
 ) -> Options:
     if preset not in ("tuned", "paper"):
         raise unknown("preset", preset, ["tuned", "paper"])
@@ -47,7 +51,7 @@ def study_options(
     if preset == "tuned":
         stored, borrowed = _winners(file), _borrowed(read_study(file))
     return Options(
-        execution.device_kind(),
+        execution.device_kind() if execution else "cpu",
         "paper" if preset == "paper" else None,
         stored,
         {"epochs": 1} if quick else {},
@@ -191,35 +195,40 @@ def run_cells(cells: Sequence[Cell], execution: Execution) -> list[list[Record]]
     return [[records[job.id] for job in own] for own in jobs]
 
 
-def measure(study: Study, file: Path, cells: Sequence[Cell], execution: Execution) -> list[Section]:
-    """Runs the cells, and sets the published figures beside theirs."""
-    published = read_published(file)
-    sections = _sections(study, cells, run_cells(cells, execution), execution)
-    _add_published(sections, published)
-    return sections
+RowOf = Callable[[Cell, str | None], Row]  # for a cell and a kind of evaluation negatives
 
 
-def _sections(
-    study: Study, cells: Sequence[Cell], records: Sequence[list[Record]], execution: Execution
-) -> list[Section]:
-    sections = []
-    for group in grouped(zip(cells, records, strict=True), lambda pair: pair[0].dataset):
-        first = group[0][0]
-        rows = [Row(cell.model, cell.row, own, cell.point, cell.missing) for cell, own in group]
-        if not study.negatives:
-            sections.append(Section(first.dataset, with_floor(rows), first.metric))
-        for kind in study.negatives:
-            note(f"Scoring {first.dataset} against {kind} negatives")
-            swapped = [_against(kind, row, execution) for row in rows]
-            sections.append(
-                Section(f"{first.dataset} against {kind}", with_floor(swapped), first.metric)
-            )
+def measure(cells: Sequence[Cell], execution: Execution) -> RowOf:
+    """Runs the cells."""
+    records = dict(zip((cell.name for cell in cells), run_cells(cells, execution), strict=True))
+    sums = sums_in(execution.store)
+
+    def row_of(cell: Cell, negatives: str | None) -> Row:
+        row = Row(cell.model, cell.row, records[cell.name], cell.point, cell.missing, sums)
+        if negatives and not row.problem:
+            note(f"Scoring {cell.name} against {negatives} negatives")
+            return _against(negatives, row, execution)
+        return row
+
+    return row_of
+
+
+def sections_of(study: Study, file: Path, cells: Sequence[Cell], row_of: RowOf) -> list[Section]:
+    """The cells' rows, with the published figures beside them."""
+    sections = [
+        Section(
+            group[0].dataset + f" against {kind}" * bool(kind),
+            with_floor([row_of(cell, kind) for cell in group]),
+            group[0].metric,
+        )
+        for group in grouped(cells, lambda cell: cell.dataset)
+        for kind in study.kinds_of_negatives
+    ]
+    _add_published(sections, read_published(file))
     return sections
 
 
 def _against(kind: str, row: Row, execution: Execution) -> Row:
-    if row.problem:
-        return replace(row)
     try:
         folders = (execution.store.folder(record.id) for record in row.records)
         return replace(row, records=[rescore(f, (), kind, torch.device("cpu")) for f in folders])

@@ -95,6 +95,11 @@ class Study(Settings, coerce_numbers_to_str=True):
             for point in row.points()
         ]
 
+    @property
+    def kinds_of_negatives(self) -> Sequence[str | None]:
+        """None stands for the split's own."""
+        return self.negatives or (None,)
+
     def located(self, folder: Path) -> Self:
         """Finds the files that a study names beside it, so that it runs from any folder."""
 

@@ -52,6 +52,7 @@ _LATEX = str.maketrans(
         "|": r"\textbar{}",
         "`": r"\textasciigrave{}",
         "±": r"$\pm$",
+        "†": r"\dag{}",
     }
 )
 

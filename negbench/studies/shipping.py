@@ -1,0 +1,147 @@
+"""A built-in study's shipped results: which of them still answer its plan, and adding to them."""
+
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from pathlib import Path
+
+from negbench.core.files import PACKAGE, digest
+from negbench.data.builtin.manifests import manifests
+from negbench.data.request import DataRequest
+from negbench.errors import InputError, MissingDataError
+from negbench.reporting.rows import NOT_MEASURED, STALE, Row, grouped
+from negbench.results.record import Record
+from negbench.results.shipped import ShippedRun, curves, parts, read_runs, revisions
+from negbench.results.split_info import SplitInfo
+from negbench.studies.configs import SplitFacts
+from negbench.studies.plan import Cell, Options, plan, requests_of
+from negbench.studies.study import Study
+from negbench.training.job import Job
+
+
+def commit() -> str | None:
+    """The checkout's, marked if the package has edits. None for an installed copy."""
+    if not (PACKAGE.parent / ".git").exists():
+        return None
+
+    def git(*words: str) -> str:
+        return subprocess.check_output(["git", "-C", PACKAGE, *words], text=True).strip()
+
+    try:
+        return git("rev-parse", "--short", "HEAD") + "-dirty" * bool(git("status", "-s", "."))
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def _request_key(request: DataRequest) -> str:
+    manifest = manifests().get(request.dataset.lower())
+    protocol = manifest and [manifest.split, manifest.node_split, manifest.ratios, manifest.content]
+    return digest([request.model_dump(mode="json", exclude_defaults=True), protocol])
+
+
+@dataclass
+class Shipment:
+    """The shipped runs of one study under one preset."""
+
+    runs: list[ShippedRun]
+
+    @classmethod
+    def read(cls, path: Path) -> "Shipment":
+        return cls(read_runs(path))
+
+    def planned(self, study: Study, options: Options) -> list[Cell]:
+        """The study's cells today, on the splits that these runs describe. It reads no data."""
+        return plan(study, replace(options, known_splits=self._splits))
+
+    def _splits(self, requests: Sequence[DataRequest]) -> list[tuple[SplitInfo, SplitFacts]]:
+        # Should a request ever give another split, the newest run shows the others to be stale.
+        known = {run.request: run for run in sorted(self.runs, key=lambda run: run.record.created)}
+        if not known.keys() >= set(map(_request_key, requests)):
+            raise MissingDataError("no runs are shipped for these splits")
+        found = []
+        for run in (known[_request_key(request)] for request in requests):
+            info, manifest = run.record.data, manifests().get(run.record.dataset)
+            found.append((info, SplitFacts(**run.facts, check_metric=str.lower, manifest=manifest)))
+        return found
+
+    @cached_property
+    def _by_cell(self) -> dict[tuple[str, str | None], list[ShippedRun]]:
+        groups = grouped(self.runs, lambda run: [run.cell, run.negatives])
+        return {(group[0].cell, group[0].negatives): group for group in groups}
+
+    def answering(self, cell: Cell, negatives: str | None) -> tuple[list[ShippedRun], str | None]:
+        """A run for each of the cell's jobs, or else none and the reason."""
+        own = self._by_cell.get((cell.name, negatives), [])
+        if not own:
+            return [], NOT_MEASURED
+        by_job, jobs = {(run.record.split, run.record.seed): run for run in own}, cell.jobs()
+        runs = [run for job in jobs if (run := by_job.get((job.data.id, job.seed)))]
+        if not runs or len(runs) < len(jobs):
+            return [], f"{STALE}: it was measured on other splits or seeds"
+        for run, job in zip(runs, jobs, strict=True):
+            if reason := run.staleness(job.config):
+                return [], f"{STALE}: {reason}"
+        return runs, None
+
+    def row(self, cell: Cell, negatives: str | None) -> Row:
+        runs, missing = self.answering(cell, negatives)
+        users, records = {run.record.id: run.users for run in runs}, [r.restored() for r in runs]
+        return Row(cell.model, cell.row, records, cell.point, missing, lambda r: users.get(r.id))
+
+    def in_use(self, study: Study, cells: Sequence[Cell]) -> list[ShippedRun]:
+        """The runs that answer these cells, in their order."""
+        kinds = study.kinds_of_negatives
+        return [run for cell in cells for kind in kinds for run in self.answering(cell, kind)[0]]
+
+    def settled(self, study: Study, cell: Cell) -> bool:
+        """Whether training the cell again would add nothing."""
+        found = [self.answering(cell, kind)[0] for kind in study.kinds_of_negatives]
+        return all(found) and all(run.record.status == "done" for runs in found for run in runs)
+
+    def with_row(
+        self, study: Study, cell: Cell, negatives: str | None, row: Row, made_at: str
+    ) -> "Shipment":
+        """With this row in the place of the cell's earlier runs."""
+        dataset = next(d for d in study.datasets if (d.label or d.name) == cell.dataset)
+        requests = zip(requests_of(study, dataset, cell.options), cell.splits, strict=True)
+        splits = {info.id: (_request_key(request), facts) for request, (info, facts) in requests}
+
+        def shipped(record: Record) -> ShippedRun:
+            request, facts = splits[record.split]
+            plain = {f.name for f in fields(facts)} - {"check_metric", "manifest"}
+            return ShippedRun(
+                cell=cell.name,
+                negatives=negatives,
+                request=request,
+                facts={name: getattr(facts, name) for name in sorted(plain)},
+                revisions=revisions(record.config, record.data.task),
+                commit=made_at,
+                record=record.model_copy(update={"history": [], "reused": False}),
+                curves=curves(record.history),
+                users=row.user_sums(record),
+            )
+
+        others = [run for run in self.runs if (run.cell, run.negatives) != (cell.name, negatives)]
+        return Shipment([*others, *map(shipped, row.records)])
+
+    def tidied(self, whole: Study, options: Options) -> list[ShippedRun]:
+        """In the study's order, without the cells that it has lost, and with today's budgets.
+
+        More trials may find the same winner, which leaves a run valid but for its budget.
+        """
+        kept = []
+        for cell in self.planned(whole, options):
+            for kind in whole.kinds_of_negatives:
+                runs, _ = self.answering(cell, kind)
+                for run, job in zip(runs, cell.jobs(), strict=False):
+                    run.record.tuning = job.record(status="done").tuning
+                kept += runs or self._by_cell.get((cell.name, kind), [])
+        return kept
+
+
+def refuse_plug_ins(jobs: Sequence[Job]) -> None:
+    for job in jobs:
+        for registry, name in parts(job.config, job.data.task):
+            if name not in registry.entries:
+                raise InputError(f"{name} is a plug-in, and only built-in parts are shipped.")

@@ -1,0 +1,174 @@
+"""Shipped results: those in tables/, and shipping a study of the test's own."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+from negbench import api
+from negbench.api.arguments import StudyRequest
+from negbench.api.studies import page_folder, rendered
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
+from negbench.reporting.study_page import figures
+from negbench.results.record import Epoch
+from negbench.results.shipped import curves, read_runs, results_file, shipped_tables
+from negbench.testing import small_split
+
+TINY = {"data.users": 500, "data.items": 150, "data.interactions": 4500}
+RESULTS = Path("tables/results/own/table.tuned.jsonl")
+
+
+@pytest.mark.parametrize(("name", "preset"), shipped_tables())
+def test_no_shipped_run_is_stale_and_the_pages_are_what_they_render(name, preset):
+    outcome, folder = rendered(StudyRequest(name, preset)), page_folder(name, preset)
+    shown = {run for line in outcome.lines for run in line["ids"].split()}
+    stale = {r.cell for r in read_runs(results_file(name, preset)) if r.record.id not in shown}
+    assert not stale, f"Run `negbench reproduce {name} --preset {preset} --ship`."
+    for file, text in outcome.files().items():
+        assert (folder / file).read_text() == text, "Run `make tables`."
+    assert {path.name for path in folder.glob("*.svg")} == set(figures(outcome.page))
+    assert not Path("home").exists() and not Path("runs").exists()
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    """Writes the built-in study own/table, in a tables/ of the test's own."""
+    for module in ("results.shipped", "studies.study"):
+        monkeypatch.setattr(f"negbench.{module}.shipped", tmp_path.joinpath)
+    monkeypatch.setattr("negbench.api.studies.commit", lambda: "abc1234")
+    Path("tables/own/table").mkdir(parents=True)
+
+    def write(**changes):
+        usual = {
+            "datasets": [{"name": "simulated", "set": TINY}],
+            "models": ["mf"],
+            "samplers": ["uniform", "dns"],
+            "seeds": 2,
+            "set": {"epochs": 2},
+            "figures": [],
+            "claims": [{"text": "DNS wins", "better": "dns"}],
+        }
+        Path("tables/own/table/study.yaml").write_text(yaml.safe_dump(usual | changes))
+
+    write()
+    return write
+
+
+def notes(cli):
+    rows = cli("reproduce own/table --shipped --json").lines
+    return {row["label"]: row["notes"] for row in rows if row["mean"] is None}
+
+
+def test_shipped_runs_give_the_same_figures_and_verdicts_without_runs_or_data(study, cli):
+    study(figures=["curves"])
+    local = cli("reproduce own/table --json --out local").lines
+    assert cli("reproduce own/table --ship").code == 0
+    for folder in ("runs", "home"):
+        shutil.rmtree(folder)
+    assert cli("reproduce own/table --shipped --json --out again").lines == local
+    assert api.reproduce("own/table", shipped=True)["mean"].tolist() == [r["mean"] for r in local]
+    assert not Path("runs").exists() and not Path("home").exists()
+
+    verdicts = Path("again/verdicts.csv").read_text()
+    assert verdicts == Path("local/verdicts.csv").read_text()
+    (verdict,) = csv.DictReader(verdicts.splitlines())
+    assert ",".join(verdict) == (
+        "claim,dataset,model,metric,lead,low,high,margin,verdict,published_lead,size"
+    )
+    assert float(verdict["low"]) < local[2]["mean"] - local[1]["mean"] < float(verdict["high"])
+    page = Path("again/table.md").read_text()
+    assert page == Path("tables/own/table/table.md").read_text() and "commit abc1234" in page
+    assert "dns" in Path("again/figure-1.svg").read_text()
+    assert {len(sums) for run in read_runs(RESULTS) for sums in run.users.sums.values()} == {256}
+
+
+def test_a_revision_makes_stale_the_rows_that_used_the_part(study, cli, monkeypatch):
+    study(samplers=["uniform", "dns", {"name": "popularity", "loss": "hinge"}])
+    cli("reproduce own/table --ship")
+    for kind, row in ((SAMPLERS.load("dns"), "dns"), (LOSSES.load("hinge"), "popularity")):
+        with monkeypatch.context() as patch:
+            patch.setattr(kind, "revision", 99)
+            ((label, note),) = notes(cli).items()
+            assert label == row and note.startswith("stale") and "99" in note
+            assert f"| {row} | stale |" in Path("results/own/table/table.md").read_text()
+    for kind in (MODELS.load("mf"), MODELS.load("most-popular"), TASKS.load("recommend")):
+        with monkeypatch.context() as patch:
+            patch.setattr(kind, "revision", 99)
+            assert cli("reproduce own/table --shipped").refused("Nothing")
+
+
+def test_other_settings_are_stale_and_shipping_again_trains_only_those(study, cli):
+    cli("reproduce own/table --ship")
+    before = RESULTS.read_text().splitlines()
+    shutil.rmtree("runs")
+    study(samplers=["uniform", {"name": "dns", "set": {"pool": 3}}, "popularity"])
+    found = notes(cli)
+    assert "sampler.pool" in found.pop("dns") and found == {"popularity": "not measured"}
+    assert cli("reproduce own/table --ship --sampler uniform,dns").err.count(" done: ") == 2
+    assert list(notes(cli)) == ["popularity"]
+    after = RESULTS.read_text().splitlines()
+    assert len(after) == 4 and after[:2] == before[:2]
+
+
+@pytest.mark.parametrize(
+    "changes", [{"seeds": 3}, {"datasets": [{"name": "simulated", "set": TINY, "split_seed": 1}]}]
+)
+def test_other_seeds_or_splits_are_stale(changes, study, cli):
+    cli("reproduce own/table --ship")
+    study(**changes)
+    outcome = cli("reproduce own/table --shipped")
+    assert outcome.refused("Nothing") and "other splits or seeds" in outcome.err
+
+
+def test_a_link_study_ships_its_splits_its_other_negatives_and_its_gap(study, cli):
+    np.savetxt("edges.csv", small_split("link").arrays["train"], "%d", ",")
+    study(
+        datasets=[{"name": "edges.csv", "task": "link", "splits": 2}],
+        models=[{"name": "gcn", "set": {"dim": 8}}],
+        seeds=1,
+        set={"epochs": 17, "track": True},
+        negatives=["uniform", "heart"],
+        claims=[{"text": "smaller", "better": "dns", "metric": "gap"}],
+    )
+    local = cli("reproduce own/table --json --out local").lines
+    cli("reproduce own/table --ship")
+    Path("edges.csv").unlink()
+    assert cli("reproduce own/table --shipped --json --out again").lines == local
+    leads = (np.genfromtxt(f"{f}/verdicts.csv", delimiter=",")[1:, 4] for f in ("local", "again"))
+    assert next(leads) == pytest.approx(next(leads), abs=2e-5)
+
+
+def test_a_long_history_is_thinned_and_keeps_its_end():
+    history = [Epoch(epoch=n, loss=1, seconds=n, valid={"auc": 0.5}) for n in range(1, 3001)]
+    epochs = curves(history)["epoch"]
+    assert len(epochs) < 80 and epochs[:15] == list(range(1, 16)) and epochs[-1] == 3000
+
+
+def test_what_may_not_be_shipped_is_refused_before_it_trains(study, cli, monkeypatch):
+    for options in ("--seeds 5", "--splits 2", "--add-sampler popularity", "--dataset coat"):
+        assert cli(f"reproduce own/table --ship {options}").refused("study file")
+    assert cli("reproduce own/table --ship --quick").refused("no result")
+    assert cli("reproduce own/table --shipped").refused("No results of own/table")
+    shutil.copy("tables/own/table/study.yaml", "mine.yaml")
+    assert cli("reproduce mine.yaml --ship").refused("built-in")
+    shutil.copy(Path(__file__).parents[1] / "examples/my_sampler.py", "own.py")
+    study(samplers=["dns", "own.py:SemiHard"])
+    assert cli("reproduce own/table --ship").refused("plug-in")
+    monkeypatch.setattr("negbench.api.studies.commit", lambda: None)
+    assert cli("reproduce own/table --ship").refused("checkout")
+    assert not Path("runs").exists() and not RESULTS.exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("{", "damaged"), (json.dumps({"format": 2}), "upgrade negbench")]
+)
+def test_results_that_cannot_be_read_are_refused_and_left_alone(line, cause, study, cli):
+    RESULTS.parent.mkdir(parents=True)
+    RESULTS.write_text(line)
+    for option in ("--shipped", "--ship"):
+        assert cli(f"reproduce own/table {option}").refused(cause)
+    assert RESULTS.read_text() == line
