@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def isolated(tmp_path, monkeypatch):
     """Each test has its own cache and folder, and can reach no publisher."""
     monkeypatch.setenv("NEGBENCH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("NEGBENCH_MIRROR", "no-downloads-in-tests")
-    monkeypatch.setattr("negbench.data.builtin.download.PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr("negbench.data.builtin.download.RETRIES.backoff_factor", 0)
     monkeypatch.chdir(tmp_path)
     torch.set_num_threads(1)
 
@@ -70,6 +71,17 @@ def cli(capsys):
         with pytest.raises(SystemExit) as stop:
             main([*command.split(), *map(str, more)])
         return Outcome(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def split_of(cli):
+    """`negbench split --json` on a file with this content."""
+
+    def run(text, options="", name="data.csv"):
+        Path(name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return cli(f"split --json --dataset {name}", *shlex.split(options))
 
     return run
 

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import os
 import pickle
 import threading
 import zipfile
@@ -20,8 +21,6 @@ from negbench.data.builtin.download import matches
 from negbench.data.builtin.manifests import Manifest, manifests
 from negbench.data.builtin.pickles import read_pickle
 from negbench.data.builtin.readers import READERS
-from negbench.data.dataset import from_rows
-from negbench.data.user_files.tables import Reading, read_table
 from negbench.errors import InputError
 
 ROWS = "".join(f"{u}\t{(u + i) % 9}\t5\t{i}\n" for u in range(6) for i in range(4)).encode()
@@ -113,7 +112,7 @@ def server(monkeypatch):
             {"reader": "table", "files": {"u.data": f"sha256:{hashlib.sha256(ROWS).hexdigest()}"}}
         ],
         counts={"users": 6, "items": 9, "pairs": 24},
-        content=from_rows(*read_table(Path("rows.tsv"), Reading())).content(),
+        content=READERS["table"]([Path("rows.tsv")]).content(),
     )
     monkeypatch.setitem(manifests(), "toy", toy)
     monkeypatch.delenv("NEGBENCH_MIRROR")
@@ -310,3 +309,26 @@ def test_a_users_files_in_the_cache_folder_are_never_lost(server, cli):
     (folder / "u.data").write_bytes(ROWS)
     assert cli("download toy --from", folder).code == 0
     assert (folder / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("cache_too", [False, True])
+def test_a_read_only_home_that_holds_the_data_is_enough(cache_too, server, cli, monkeypatch):
+    cli("split --dataset toy")
+    cache, access = Path("cache").absolute(), os.access
+    before = sorted(home().rglob("*"))
+
+    def as_another_user(path, mode):
+        closed = Path(path).is_relative_to(home()) or (cache_too and path == cache)
+        return access(path, mode) and not (closed and mode == os.W_OK)
+
+    cache.mkdir()
+    monkeypatch.setattr("negbench.core.files.user_cache_path", lambda name: cache)
+    monkeypatch.setattr("negbench.core.files.os.access", as_another_user)
+    monkeypatch.setenv("NEGBENCH_SCRATCH_HOME", "")
+    for seed in (0, 1):
+        record = cli(
+            f"train --dataset toy --split random --split-seed {seed} --epochs 1 --json"
+        ).one
+        assert cli("evaluate", record["id"]).code == 0
+    assert sorted(home().rglob("*")) == before and len(server.asked) == 1
+    assert any(cache.iterdir()) != cache_too

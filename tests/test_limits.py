@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -21,8 +22,8 @@ def test_a_pipe_is_refused_and_not_waited_for(cli):
 
 
 def test_a_small_file_that_unpacks_past_the_limit(cli, monkeypatch):
-    monkeypatch.setattr("negbench.data.user_files.text.MAX_BYTES", 100_000)
-    monkeypatch.setattr("negbench.data.user_files.cells.MAX_PARQUET_CELLS", 100_000)
+    monkeypatch.setattr("negbench.data.user_files.formats.file.MAX_BYTES", 100_000)
+    monkeypatch.setattr("negbench.data.user_files.formats.file.MAX_FIELDS", 100_000)
     Path("a.gz").write_bytes(gzip.compress(b"1,2\n" * 25_001))
     pd.DataFrame({"user": [1] * 50_001, "item": 2}).to_parquet("a.parquet")
     for name in ("a.gz", "a.parquet"):
@@ -35,3 +36,13 @@ def test_a_small_file_that_unpacks_past_the_limit(cli, monkeypatch):
 def test_a_line_past_the_limits(fields, limit, cli):
     Path("a.csv").write_text(",".join("1" * fields))
     assert cli("split --dataset a.csv").refused(limit)
+
+
+def test_packed_rows_are_counted_before_any_is_parsed(cli, monkeypatch):
+    monkeypatch.setattr("negbench.data.user_files.formats.file.MAX_ROWS", 10_000)
+    monkeypatch.setattr("negbench.data.user_files.formats.opening.open_delimited", None)
+    Path("a.gz").write_bytes(gzip.compress(b"1,2\n" * 25_000))
+    with zipfile.ZipFile("a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.csv", b"1,2\n" * 25_000)
+    for name in ("a.gz", "a.zip"):
+        assert cli("split --dataset", name).refused("unpacks", "10,000 rows")

@@ -104,7 +104,7 @@ def test_features_are_matched_by_id(header, separator, point):
     split, info = split_of(ring(20), features="features.csv")
     expected = np.array(FEATURES[::-1])[:, 1:]
     assert np.array_equal(split.arrays["features"], expected[:20])
-    assert info.dropped == {"features of a node without edges": 1}
+    assert (info.read.rows, info.dropped) == (20, {})
     np.save("features.npy", expected)
     assert split_of(ring(20), features="features.npy")[0].id == split.id
 

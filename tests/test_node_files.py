@@ -78,10 +78,8 @@ def test_a_labelled_node_needs_features_but_no_edge():
     Path("features.csv").write_text(lines("{n},1", [30, 31, *NODES]))
     split, info = split_of(lines("{n},{c}", [30, 32, *NODES]))
     assert split.ids == [str(node) for node in range(31)]
-    assert info.dropped == {
-        "features of a node without edges": 1,
-        "label of a node without features": 1,
-    }
+    assert info.dropped == {"label of a node without features": 1}
+    assert info.read.rows == 32
 
 
 def test_neither_labels_nor_row_numbers_are_among_the_features():

@@ -25,12 +25,12 @@ from negbench.data.request import DataRequest
 from negbench.data.splits.k_core import keep_core
 from negbench.data.splits.split import Split
 from negbench.data.user_files.features import read_features
+from negbench.data.user_files.formats.file import File
 from negbench.data.user_files.labels import read_labels
-from negbench.data.user_files.tables import Reading, read_table
-from negbench.data.user_files.times import read_times
 from negbench.errors import InputError
 from negbench.studies.study import read_study
 from negbench.testing import Trial, small_split
+from tests.reading import rows_of
 
 
 def seeded(examples):
@@ -48,7 +48,8 @@ ids = st.one_of(
     st.sampled_from(TRICKY),
     st.text(st.characters(categories=("L", "N", "P", "S", "Zs")), min_size=1, max_size=6),
 ).filter(lambda text: text == text.strip())
-pairs_of_ids = st.lists(st.tuples(ids, ids), min_size=1, max_size=12)
+# With a word among them, since among numbers alone NA is no id and 7.0 is 7.
+pairs_of_ids = st.lists(st.tuples(ids, ids), max_size=12).map(lambda rows: [*rows, ("a", "b")])
 numbered_pairs = st.lists(
     st.tuples(st.integers(0, 11), st.integers(0, 19)), min_size=25, max_size=70
 )
@@ -62,7 +63,7 @@ def test_ids_come_back_as_written(rows, separator, newline, packed):
     writer.writerows([("User ID", "Item ID"), *rows])
     content = text.getvalue().encode("utf-8-sig")
     Path("a.csv").write_bytes(gzip.compress(content) if packed else content)
-    read, dropped = read_table(Path("a.csv"), Reading())
+    read, dropped = rows_of("a.csv")
     assert (list(zip(read["user"], read["item"], strict=True)), dropped) == (rows, {})
 
 
@@ -72,7 +73,7 @@ def test_an_export_reads_back(rows):
     data = from_rows(pd.DataFrame(rows, columns=["user", "item"]))
     Path("out/train.tsv").unlink(missing_ok=True)
     Split("recommend", data.ids, data.n_users, {"train": data.pairs}).export(Path("out"))
-    read, _ = read_table(Path("out/train.tsv"), Reading())
+    read, _ = rows_of("out/train.tsv")
     assert set(zip(read["user"], read["item"], strict=True)) == set(rows)
 
 
@@ -86,11 +87,11 @@ def test_any_text_is_read_or_refused_with_a_message(start, rest):
     path = Path("a.txt")
     path.write_text(start + rest, encoding="utf-8")
     for read in (
-        lambda: read_table(path, Reading(times=True)),
-        lambda: read_table(path, Reading("2,1,3", min_rating=1)),
-        lambda: read_table(path, Reading(format="adjacency")),
-        lambda: read_features(path, {"0", "1"}),
-        lambda: read_labels(path, {"0", "1"}),
+        lambda: rows_of(path, times="if any"),
+        lambda: rows_of(path, columns="2,1,3", min_rating=1),
+        lambda: rows_of(path, format="adjacency"),
+        lambda: read_features(File.at(path), {"0", "1"}),
+        lambda: read_labels(File.at(path), {"0", "1"}),
         lambda: read_study(path),
     ):
         with suppress(InputError):
@@ -104,14 +105,14 @@ def test_any_text_is_read_or_refused_with_a_message(start, rest):
     st.sampled_from([" %H:%M:%S", " %I:%M:%S %p"]),
 )
 def test_a_date_is_read_right_or_called_ambiguous(times, day, clock):
-    texts = pd.Series([time.strftime(day + clock) for time in times])
+    Path("a.csv").write_text("user,item,time\n" + "".join(f"1,2,{t:{day}{clock}}\n" for t in times))
     try:
-        read = read_times(Path("a.csv"), texts, None)
+        read = rows_of("a.csv", times="yes")[0]["time"]
     except InputError as error:
         assert "--date-order" in str(error)  # noqa: PT017 (either outcome is right)
         order = {"d": "day-first", "m": "month-first", "y": "year-first"}[day[1]]
-        read = read_times(Path("a.csv"), texts, order)
-    assert pd.to_datetime(read, unit="us").tolist() == [t.replace(microsecond=0) for t in times]
+        read = rows_of("a.csv", times="yes", date_order=order)[0]["time"]
+    assert read.tolist() == [t.replace(microsecond=0) for t in times]
 
 
 @seeded(60)
@@ -133,13 +134,13 @@ def test_min_interactions_is_networkxs_k_core(rows, least):
 @given(
     numbered_pairs,
     st.sampled_from(["recommend", "link"]),
-    st.sampled_from(["random", "temporal", "leave-one-out", "published"]),
+    st.sampled_from(["random", "temporal", "leave-one-out", "per-user", "published"]),
     st.randoms(use_true_random=True),
 )
 def test_a_split_leaks_nothing_accounts_for_each_row_and_ignores_their_order(
     rows, task, kind, random
 ):
-    assume((task, kind) != ("link", "leave-one-out"))
+    assume(task != "link" or kind not in ("leave-one-out", "per-user"))
     lines = [f"{u},{i},{(u * i + index) % 7}\n" for index, (u, i) in enumerate(rows)]
     files = {"train.csv": lines[:-6], "test.csv": lines[-6:]}
 
@@ -156,6 +157,7 @@ def test_a_split_leaks_nothing_accounts_for_each_row_and_ignores_their_order(
     uses = Counter(frozenset(p) for array in split.arrays.values() for p in array.tolist())
     assert set(uses.values()) == {1} and all(len(pair) == 2 for pair in uses)
     assert sum(info.counts[part] for part in PARTS) + sum(info.dropped.values()) == len(rows)
+    assert info.read.rows == len(rows)
     assert made()[0].id == split.id
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from negbench.data.user_files.tables import Reading, read_table
+from negbench.data.user_files.interactions import read_interactions
+from tests.reading import rows_of
 
 ROWS = [
     (f"u{u}", f"i{(3 * u + i) % 17}", str(1 + i % 5), str(100 + i))
@@ -57,15 +58,6 @@ SPELLINGS = {
 }
 
 
-@pytest.fixture
-def split_of(cli):
-    def run(text, options="", name="data.csv"):
-        Path(name).write_bytes(text.encode() if isinstance(text, str) else text)
-        return cli(f"split --json --dataset {name} {options}")
-
-    return run
-
-
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_a_file_as_people_save_it_gives_the_clean_files_split(spelling, split_of):
     options = "--split leave-one-out --min-rating 2"
@@ -82,8 +74,9 @@ def test_gzip(split_of):
 @pytest.mark.parametrize("columns", ["who,what", "item=what,user=Who", "1,2"])
 def test_columns_settle_an_unusual_header(columns, split_of):
     unusual = table(header=("who", "what", "x", "y"))
-    assert split_of(unusual).refused("line 1", "--columns")
-    assert split_of(unusual, f"--columns {columns}").one["id"] == split_of(CLEAN).one["id"]
+    expected = split_of(CLEAN, "--split random").one["id"]
+    assert split_of(unusual).refused("who=", "--columns")
+    assert split_of(unusual, f"--columns {columns}").one["id"] == expected
 
 
 def test_ids_are_text_and_come_back_as_written(split_of):
@@ -91,7 +84,7 @@ def test_ids_are_text_and_come_back_as_written(split_of):
     quoted = ['"' + text.replace('"', '""') + '"' for text in ids]
     made = split_of(table([(u, i) for u in quoted for i in quoted], HEADER[:2]), "--export out").one
     assert (made["counts"]["users"], made["counts"]["items"]) == (11, 11)
-    rows, _ = read_table(Path("out/train.tsv"), Reading())
+    rows, _ = rows_of("out/train.tsv")
     assert set(rows["user"]) == set(rows["item"]) == set(ids)
 
 
@@ -118,8 +111,7 @@ def test_every_dropped_row_is_counted(split_of):
         (CLEAN.encode() + b"u1,caf\xe9,5,1\n", "", ["UTF-8"]),
         (CLEAN + "u1,Good, The,5,1\n", "", ["line 98", "field"]),
         (CLEAN + "u1,Good, Bad, Ugly,5,1\n", "", ["line 98", "field"]),
-        (CLEAN + 'u1,"open,5,1\n', "", ["line 98", "quote"]),
-        (CLEAN + 'u1,"open,5,1\nu2,12" vinyl,5,1\n', "", ["line 98", "quote"]),
+        (CLEAN + 'u1,"two\nlines",5,1\n', "", ["line 98", "line break"]),
         (CLEAN + "u1,i1,0,1\n", "", ["line 98", "--min-rating"]),
         (CLEAN + "u1,i1,good,1\n", "--min-rating 3", ["line 98", "'good'"]),
         (CLEAN + "u1,i1,5,soon\n", "--split temporal", ["line 98", "'soon'"]),
@@ -168,9 +160,9 @@ def test_parquet_keeps_every_digit_of_an_id_and_names_what_is_wrong(split_of):
     frame = pd.DataFrame(
         {"who": pd.array([2**62 + 1, None], "Int64"), "what": "x", "tags": [[1], [2]]}
     )
-    assert split_of(frame.to_parquet(), "", "a.parquet").refused("who, what", "--columns")
+    assert split_of(frame.to_parquet(), "", "a.parquet").refused("who=", "what=", "--columns")
     for columns in ("who,what", "1,2"):
-        rows, _ = read_table(Path("a.parquet"), Reading(columns))
+        rows, _ = rows_of("a.parquet", columns=columns)
         assert rows["user"].tolist() == [str(2**62 + 1)]
     assert split_of(frame.to_parquet(), "--columns who,tags", "a.parquet").refused("'tags'")
     assert split_of(frame.to_parquet()[:-9], "", "a.parquet").refused("whole Parquet")
@@ -212,7 +204,7 @@ def dated(spelling, hours=61):
 )
 def test_dates_that_can_be_read_one_way_only(spelling):
     Path("a.csv").write_text(dated(spelling))
-    times = read_table(Path("a.csv"), Reading(times=True))[0]["time"]
+    times = rows_of("a.csv", times="yes")[0]["time"]
     assert times.is_monotonic_increasing and times.is_unique and len(times) == len(ROWS)
 
 
@@ -257,11 +249,11 @@ def test_in_a_users_split_test_pairs_do_not_lift_anyone_over_min_interactions(cl
 
 
 def test_a_file_that_grows_while_it_is_read_is_refused(split_of, monkeypatch):
-    def growing(path, reading):
-        path.write_text(CLEAN + "u1,new,5,1\n")
-        return read_table(path, reading)
+    def growing(parts, reading):
+        Path("data.csv").write_text(CLEAN + "u1,new,5,1\n")
+        return read_interactions(parts, reading)
 
-    monkeypatch.setattr("negbench.data.sources.read_table", growing)
+    monkeypatch.setattr("negbench.data.sources.read_interactions", growing)
     assert split_of(CLEAN).refused("changed while")
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from negbench.api import reports, studies
 from negbench.api import runs as running
 from negbench.api.arguments import Grid, StudyRequest, Where
-from negbench.api.data import DataOptions, dataset_name
+from negbench.api.data import DataOptions, DatasetLike, dataset_name
 from negbench.api.listing import listed
 from negbench.results.record import Record
 
@@ -18,7 +18,7 @@ Device = Literal["auto", "cpu", "cuda"]
 
 
 def train(
-    dataset: str | Path | Sequence[str | Path] = "simulated",
+    dataset: "DatasetLike | Sequence[DatasetLike]" = "simulated",
     model: Names = (),
     sampler: Names = (),
     loss: Names = (),
@@ -36,14 +36,14 @@ def train(
     **data: Unpack[DataOptions],
 ) -> pd.DataFrame:
     """A row for each run of the grid. `seeds` is their number, or the seeds themselves."""
-    datasets = map(dataset_name, [dataset] if isinstance(dataset, str | Path) else dataset)
+    datasets = map(dataset_name, dataset if isinstance(dataset, list | tuple) else [dataset])
     methods = _listed(model), _listed(sampler), _listed(loss)
     grid = Grid(list(datasets), data, *methods, seeds, splits, preset, settings or {}, config)
     return _frame(running.train(grid, Where(runs, device, threads, jobs, force=force)).lines)
 
 
 def tune(
-    dataset: str | Path = "simulated",
+    dataset: DatasetLike = "simulated",
     model: Names = (),
     sampler: Names = (),
     loss: Names = (),

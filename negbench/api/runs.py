@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from negbench.api.arguments import Grid, Outcome, Where
-from negbench.core.files import digest, home, locked
+from negbench.core.files import digest, locked, writable
 from negbench.core.progress import note
 from negbench.errors import InputError
 from negbench.reporting.render.page import Page
@@ -81,7 +81,7 @@ def tune(
     searches = tuning.tune(cells, trials, execution, chosen.model_tuned_for)
     winners = [winner for search in searches if (winner := search.winner(by_cell=bool(study)))]
     if write:
-        with locked(home() / "locks" / digest(str(out.resolve())), str(out)):
+        with locked(writable("locks") / digest(str(out.resolve())), str(out)):
             StoredSettings.to_extend(out).write_with(out, winners)
         note(f"Wrote the winners to {out}")
     page = Page("", [tuning.winners_table(searches)])

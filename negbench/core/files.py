@@ -1,11 +1,13 @@
 """Atomic writes, digests and versioned documents."""
 
+import atexit
 import hashlib
 import json
 import os
 import shutil
+import tempfile
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,11 +19,42 @@ from negbench.core.progress import note
 from negbench.errors import DamagedError, InputError
 
 PACKAGE = Path(__file__).parents[1]
+_SCRATCH_HOME = "NEGBENCH_SCRATCH_HOME"
 
 
 def home() -> Path:
     """Where datasets and splits are kept."""
     return Path(os.environ.get("NEGBENCH_HOME") or user_cache_path("negbench")).expanduser()
+
+
+def writable(*names: str) -> Path:
+    """Where to write this entry of the home. A read-only home is backed by the user's own cache."""
+    if _may_write(place := _places(names)[-1]):
+        return place
+    # Workers inherit the variable, and so find what the command wrote.
+    os.environ[_SCRATCH_HOME] = tempfile.mkdtemp(prefix="negbench-")
+    atexit.register(shutil.rmtree, os.environ[_SCRATCH_HOME], ignore_errors=True)
+    note(f"{home()} is read-only, so what this command would add to it is not kept.")
+    return Path(os.environ[_SCRATCH_HOME], *names)
+
+
+def copies(*names: str) -> list[Path]:
+    """The copies of this entry of the home that exist, the home's own first."""
+    return [place for place in _places(names) if os.access(place, os.R_OK)]
+
+
+def _places(names: Sequence[str]) -> list[Path]:
+    """Up to the first that can be written."""
+    places: list[Path] = []
+    for root in filter(None, [home(), user_cache_path("negbench"), os.environ.get(_SCRATCH_HOME)]):
+        if not places or not _may_write(places[-1]):
+            places.append(Path(root, *names))
+    return places
+
+
+def _may_write(path: Path) -> bool:
+    nearest = next(p for p in (path, *path.absolute().parents) if os.access(p, os.F_OK))
+    return os.access(nearest, os.W_OK)
 
 
 def shipped(name: str) -> Path:

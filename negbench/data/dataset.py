@@ -8,11 +8,24 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
-
-from negbench.errors import InputError
+import pyarrow as pa
+import pyarrow.compute as pc
 
 Array = npt.NDArray[Any]
 PARTS = ("train", "valid", "test")
+
+
+@dataclass
+class Account:
+    """How a user's data was read."""
+
+    rows: int
+    columns: dict[str, str] = field(default_factory=dict)  # role -> header, or number from 1
+    samples: dict[str, str] = field(default_factory=dict)  # role -> its first value
+    ignored: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    files: int = 1
+    label_drops: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass
@@ -30,6 +43,7 @@ class Dataset:
     labels: Array | None = None  # each node's class, or -1 where it has none
     node_parts: Array | None = None  # (published splits, nodes): an index in PARTS, or -1
     dropped: Counter[str] = field(default_factory=Counter)
+    account: Account | None = None
 
     def counts(self) -> dict[str, int]:
         counts = node_counts(len(self.ids), self.n_users) | {"pairs": len(self.pairs)}
@@ -57,13 +71,16 @@ class Dataset:
         self.times = None if self.times is None else self.times[rows]
 
     def drop(self, reason: str, unwanted: Array) -> None:
-        self.dropped += Counter({reason: int(unwanted.sum())})
-        self.keep(~unwanted)
+        if unwanted.any():
+            self.dropped[reason] += int(unwanted.sum())
+            self.keep(~unwanted)
 
     def keep_nodes(self, kept: Array, reason: str) -> None:
         """Numbers the kept nodes anew, and drops the pairs of the others for this reason."""
         self.drop(reason, ~(kept[self.pairs[:, 0]] & kept[self.pairs[:, 1]]))
-        self.pairs = (kept.cumsum() - 1)[self.pairs]
+        numbers = kept.cumsum() - 1
+        self.pairs = numbers[self.pairs]
+        self.official = {name: numbers[p[kept[p].all(1)]] for name, p in self.official.items()}
         self.ids = [self.ids[node] for node in np.flatnonzero(kept)]
         self.n_users = int(kept[: self.n_users].sum())
         self.arrays = {name: array[kept] for name, array in self.arrays.items()}
@@ -76,47 +93,55 @@ def node_counts(n_nodes: int, n_users: int) -> dict[str, int]:
 
 def keys_of(pairs: Array, n_nodes: int) -> Array:
     """One number for each pair, the same in both directions."""
-    keys: Array = pairs.min(1) * n_nodes + pairs.max(1)
+    keys: Array = np.minimum(*pairs.T).astype(np.int64, copy=False)
+    keys *= n_nodes
+    keys += np.maximum(*pairs.T)
     return keys
 
 
 def number(column: "pd.Series[Any]") -> tuple[Array, list[str]]:
     """Each row's number, and the ids in that order. Shorter ids come first, so 9 precedes 10."""
     codes, distinct = pd.factorize(column)
-    ids = [str(value) for value in distinct]
-    order = sorted(range(len(ids)), key=lambda index: (len(ids[index]), ids[index]))
-    return np.argsort(order)[codes], [ids[index] for index in order]
+    ids = pa.array(distinct.astype(str), pa.large_string())
+    keys = pa.table({"length": pc.utf8_length(ids), "id": ids})
+    order = pc.sort_indices(keys, [("length", "ascending"), ("id", "ascending")]).to_numpy()
+    return np.argsort(order)[codes], ids.take(order).to_pylist()
 
 
-def from_rows(rows: pd.DataFrame, dropped: Counter[str] | None = None) -> Dataset:
+def from_rows(rows: pd.DataFrame) -> Dataset:
     """Users and items, from the columns `user` and `item`, and perhaps `time` and `part`."""
     users, user_ids = number(rows["user"])
     items, item_ids = number(rows["item"])
     pairs = np.column_stack([users, items + len(user_ids)])
-    return cleaned(Dataset(pairs, user_ids + item_ids, len(user_ids), **details_of(rows, dropped)))
-
-
-def details_of(rows: pd.DataFrame, dropped: Counter[str] | None) -> dict[str, Any]:
-    if rows.empty:
-        raise InputError("No rows are left to learn from.")
-    return {
-        "parts": rows["part"].to_numpy() if "part" in rows else None,
-        "times": rows["time"].to_numpy() if "time" in rows else None,
-        "dropped": Counter(dropped),
-    }
+    parts, times = (rows[name].to_numpy() if name in rows else None for name in ("part", "time"))
+    return cleaned(Dataset(pairs, user_ids + item_ids, len(user_ids), parts, times))
 
 
 def cleaned(dataset: Dataset) -> Dataset:
     """Keeps each pair's first occurrence, so none is both learnt and then scored as a hit."""
-    dataset.pairs = np.sort(dataset.pairs.astype(np.int64), axis=1)
     dataset.drop("self-loop", dataset.pairs[:, 0] == dataset.pairs[:, 1])
-    keys = keys_of(dataset.pairs, len(dataset.ids))
-    order = np.lexsort([c for c in (dataset.times, dataset.parts, keys) if c is not None])
-    dataset.keep(order)
-    repeated = np.diff(keys[order], prepend=-1) == 0
+    keys, rows = keys_of(dataset.pairs, len(dataset.ids)), len(dataset.pairs)
+    dataset.pairs = np.empty((0, 2))  # the keys say as much in half the memory
     if dataset.parts is not None:
-        leaked = repeated & (np.diff(dataset.parts, prepend=0) != 0)
-        dataset.drop("also in an earlier part", leaked)
-        repeated = repeated[~leaked]
-    dataset.drop("repeated pair", repeated)
+        keys = keys * len(PARTS) + dataset.parts
+    if dataset.times is not None:
+        dataset.times = dataset.times[np.argsort(keys)]
+    keys.sort()
+    firsts = _firsts(keys)
+    if not firsts.all():
+        keys = keys[firsts]
+        if dataset.times is not None:
+            dataset.times = np.minimum.reduceat(dataset.times, np.flatnonzero(firsts))
+    if dataset.parts is not None:
+        keys, dataset.parts = np.divmod(keys, len(PARTS))
+    dataset.pairs = np.empty((len(keys), 2), np.int64)
+    np.divmod(keys, len(dataset.ids), out=(dataset.pairs[:, 0], dataset.pairs[:, 1]))
+    dataset.drop("also in an earlier part", ~_firsts(keys))
+    dataset.dropped += Counter({"repeated pair": rows - len(keys)})
     return dataset
+
+
+def _firsts(ordered: Array) -> Array:
+    firsts = np.ones(len(ordered), bool)
+    firsts[1:] = ordered[1:] != ordered[:-1]
+    return firsts

@@ -10,8 +10,18 @@ from negbench.core.overrides import Overrides, scoped
 from negbench.core.settings import Settings
 
 # These say how to read a user's files, and go into the split's protocol.
-READING_OPTIONS = ("format", "columns", "min_rating", "min_interactions", "date_order")
+READING_OPTIONS = (
+    "format",
+    "columns",
+    "where",
+    "min_rating",
+    "min_interactions",
+    "date_order",
+    "encoding",
+)
 NODE_FILES = ("features", "labels")
+
+SplitKind = Literal["published", "leave-one-out", "per-user", "random", "temporal"]
 
 
 class DataRequest(Settings):
@@ -21,12 +31,15 @@ class DataRequest(Settings):
     task: Literal["recommend", "link", "node"] | None = None
     format: Literal["table", "adjacency"] | None = None
     columns: str | None = None
+    where: list[str] | None = None
     min_rating: float | None = None
     min_interactions: PositiveInt | None = None
     date_order: Literal["day-first", "month-first", "year-first"] | None = None
+    encoding: str | None = None
     features: Path | None = None
     labels: Path | None = None
-    split: Literal["published", "leave-one-out", "random", "temporal"] | None = None
+    split: SplitKind | None = None
+    cut: list[str] | None = None
     ratios: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
     split_seed: NonNegativeInt = 0
     settings: dict[str, Any] = {}  # what `--set data.KEY=VALUE` gave
@@ -35,6 +48,30 @@ class DataRequest(Settings):
     @classmethod
     def _any_letter_case(cls, choice: Any) -> Any:
         return choice.strip().lower() if isinstance(choice, str) else choice
+
+    @field_validator("where", mode="before")
+    @classmethod
+    def _one_or_several(cls, where: Any) -> Any:
+        return [where] if isinstance(where, str) else where or None
+
+    @field_validator("cut", mode="before")
+    @classmethod
+    def _one_date_or_two(cls, cut: Any) -> Any:
+        if cut is None:
+            return None
+        dates = cut if isinstance(cut, list | tuple) else str(cut).split(",")
+        if len(dates) not in (1, 2):
+            raise ValueError("give one date or two, such as 2024-01-01,2024-02-01")
+        return [str(date).strip() for date in dates]
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str | None) -> str | None:
+        try:
+            "a".encode("utf-8" if encoding is None else encoding)
+        except LookupError:
+            raise ValueError("give an encoding such as latin-1, cp1252 or utf-16") from None
+        return encoding
 
     @field_validator("ratios", mode="before")
     @classmethod

@@ -2,21 +2,23 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from negbench.core.files import digest, digest_files
 from negbench.core.settings import Settings
 from negbench.data.builtin.cache import obtain
 from negbench.data.builtin.manifests import Manifest, manifests
-from negbench.data.dataset import Dataset, from_rows
+from negbench.data.dataset import PARTS, Dataset
 from negbench.data.request import NODE_FILES, READING_OPTIONS, DataRequest, GraphSettings
 from negbench.data.simulator import Simulation, simulate
 from negbench.data.splits.splitting import Ratios
-from negbench.data.user_files.folders import find_parts
-from negbench.data.user_files.graph import graph_from_rows
-from negbench.data.user_files.tables import Reading, read_parts, read_table
-from negbench.data.user_files.text import check_file
+from negbench.data.user_files.folders import Found, find_files, names_files
+from negbench.data.user_files.formats.file import File
+from negbench.data.user_files.graph import graph_of
+from negbench.data.user_files.in_memory import FRAMES, GRAPHS, graph_in_memory
+from negbench.data.user_files.interactions import Reading, read_interactions, users_and_items
 from negbench.errors import InputError, unknown
 
 
@@ -26,7 +28,9 @@ class Source:
 
     name: str
     task: str
-    split: str | None  # None: the data's own if it has one, else random
+    split: (
+        str | None
+    )  # None: the data's own if it has one, else by time if it has times, else random
     ratios: Ratios | None
     settings: Settings
     origin: str
@@ -35,16 +39,21 @@ class Source:
 
 
 def source_of(request: DataRequest) -> Source:
-    manifest = manifests().get(request.dataset.lower())
-    return _built_in(manifest, request) if manifest else _users_files(request)
+    if manifest := manifests().get(request.dataset.lower()):
+        return _built_in(manifest, request)
+    return _pyg_data(request) if request.dataset in GRAPHS else _users_files(request)
 
 
 def _settings(task: str, request: DataRequest) -> Settings:
     return (GraphSettings if task == "link" else Settings).parse("data", request.settings)
 
 
+def _file_options(request: DataRequest) -> list[str]:
+    return [o for o in (*READING_OPTIONS, *NODE_FILES) if getattr(request, o) is not None]
+
+
 def _built_in(manifest: Manifest, request: DataRequest) -> Source:
-    if given := [o for o in (*READING_OPTIONS, *NODE_FILES) if getattr(request, o) is not None]:
+    if given := _file_options(request):
         raise InputError(
             f"{manifest.name} is built in, and --{given[0].replace('_', '-')} is for your own "
             f"files. For a file or folder of that name, write ./{request.dataset}."
@@ -61,55 +70,93 @@ def _built_in(manifest: Manifest, request: DataRequest) -> Source:
         return Source(*usual, simulation, "generated", fingerprint, lambda: simulate(simulation))
     settings = _settings(task, request)
     copy = obtain(manifest)
-    return Source(*usual, settings, copy.origin, digest_files(copy.paths), copy.read)
+    fingerprint = digest_files(copy.paths)
+    return Source(
+        *usual, settings, copy.origin, fingerprint, lambda: replace(copy.read(), account=None)
+    )
+
+
+def _pyg_data(request: DataRequest) -> Source:
+    name, task = request.dataset, request.task or "link"
+    if task == "recommend" or set(_file_options(request)) - {"min_interactions"}:
+        raise InputError("A PyG Data is a graph for link or node, and takes no options of files.")
+    usual = None, None, _settings(task, request), "user"
+    return Source(name, task, *usual, digest(name), lambda: graph_in_memory(name, task))
 
 
 def _users_files(request: DataRequest) -> Source:
-    path = Path(request.dataset).expanduser()
-    if not request.dataset or not path.exists():
+    path, task = Path(request.dataset).expanduser(), request.task or "recommend"
+    if request.dataset in FRAMES:
+        found = Found([], {None: [FRAMES[request.dataset]]})
+    elif names_files(request.dataset):
+        found = find_files(path, request.encoding)
+    else:
         raise InputError(f"No such file. {unknown('dataset', request.dataset, manifests())}")
-    task = request.task or "recommend"
-    _refuse_unfit_options(request, task, path)
-    features, labels = (file and file.expanduser() for file in (request.features, request.labels))
-    parts = find_parts(path) if path.is_dir() else {}
-    times = request.split in ("leave-one-out", "temporal")
+    _refuse_unfit_options(request, task, found)
+    node_paths = [file and file.expanduser() for file in (request.features, request.labels)]
+    features, labels = (File.at(file, request.encoding) if file else None for file in node_paths)
+    paths = [*found.on_disk, *filter(None, node_paths)]
+    before, content = _stamps(paths), digest_files(paths)
+
     reading = Reading(
-        request.columns, request.min_rating, times, request.format or "table", request.date_order
+        request.columns,
+        request.where or (),
+        request.min_rating,
+        _use_of_times(request, task, found),
+        request.format or "table",
+        request.date_order,
+        request.task,
     )
-    files = [*(parts.values() or [path]), *filter(None, [features, labels])]
-    for file in files:
-        check_file(file)
-    content = digest_files(files)
+
+    given = found.negatives and request.split in (None, "published") and not request.cut
 
     def read() -> Dataset:
-        rows = read_parts(parts, reading) if parts else read_table(path, reading)
-        dataset = (
-            from_rows(*rows) if task == "recommend" else graph_from_rows(*rows, features, labels)
-        )
-        if digest_files(files) != content:
+        if task == "recommend":
+            dataset = users_and_items(read_interactions(found.parts, reading))
+        else:
+            pairs_only = replace(reading, where=(), min_rating=None, times="no", negatives=True)
+            negatives = read_interactions(found.negatives, pairs_only) if given else None
+            dataset = graph_of(read_interactions(found.parts, reading), negatives, features, labels)
+        if _stamps(paths) != before:
             raise InputError(f"{path} changed while it was being read. Try again once it is whole.")
         return dataset
 
     # A user's folder may hold a part or another version of a dataset, so it never takes its name.
     name = os.fsencode(path.resolve().name).decode(errors="backslashreplace")
-    return Source(
-        f"./{name}" if name.lower() in manifests() else name,
-        task,
-        None,
-        None,
-        _settings(task, request),
-        "user",
-        digest([list(parts), content]),
-        read,
-    )
+    name = f"./{name}" if name.lower() in manifests() else name
+    fingerprint = [[part for part in found.parts if part is not None], content, *found.chosen]
+    if request.dataset in FRAMES:
+        fingerprint.append(name)
+    settings = _settings(task, request)
+    return Source(name, task, None, None, settings, "user", digest(fingerprint), read)
 
 
-def _refuse_unfit_options(request: DataRequest, task: str, path: Path) -> None:
+def _stamps(paths: list[Path]) -> list[tuple[int, int]]:
+    return [(facts.st_size, facts.st_mtime_ns) for facts in map(Path.stat, paths)]
+
+
+def _use_of_times(request: DataRequest, task: str, found: Found) -> Literal["no", "if any", "yes"]:
+    if task == "node" or request.split in ("random", "published"):
+        return "no"
+    if request.split or request.cut:
+        return "yes"
+    return "if any" if None in found.parts else "no"
+
+
+def _refuse_unfit_options(request: DataRequest, task: str, found: Found) -> None:
+    held_out = [PARTS.index("valid"), PARTS.index("test")]
+    whole = task == "link" and list(found.negatives) == held_out == list(found.parts)[1:]
+    if found.negatives and not whole:
+        names = ", ".join(file.name for files in found.negatives.values() for file in files)
+        raise InputError(
+            f"{names} would not be read. Negatives are for --task link, with a file each for the "
+            "validation and the test edges. Otherwise move them out of the folder."
+        )
     if request.labels and task != "node":
         raise InputError("--labels is for node classification: add --task node.")
     if request.features and task == "recommend":
         raise InputError("--features is for graphs: add --task link, or --task node.")
-    if task == "node" and (not request.features or not request.labels or path.is_dir()):
+    if task == "node" and (not request.features or not request.labels or None not in found.parts):
         raise InputError("The node task takes a file of edges, --features FILE and --labels FILE.")
     if task == "node" and request.min_interactions:
         raise InputError("--min-interactions is for the recommend and link tasks.")

@@ -5,6 +5,14 @@ from typing import Any
 from pydantic import BaseModel
 
 
+class Read(BaseModel):
+    """Of a user's own data. `rows` is train + valid + test + the sum of `dropped`."""
+
+    rows: int
+    columns: dict[str, str]  # role -> header, or without one the column's number from 1
+    ignored: list[str]
+
+
 class SplitInfo(BaseModel):
     id: str
     dataset: str
@@ -16,3 +24,4 @@ class SplitInfo(BaseModel):
     counts: dict[str, int]
     dropped: dict[str, int]
     test_users: int | None = None  # that the test rests on, where the task has users
+    read: Read | None = None

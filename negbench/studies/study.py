@@ -12,6 +12,7 @@ from negbench.core.overrides import flattened, read_yaml
 from negbench.core.plugins import is_file_name
 from negbench.core.settings import Settings
 from negbench.data.request import NODE_FILES
+from negbench.data.user_files.folders import names_files
 from negbench.errors import InputError, unknown
 from negbench.reporting.charts import USUAL_FIGURES, Figure
 from negbench.reporting.claims import Claim
@@ -108,7 +109,7 @@ class Study(Settings, coerce_numbers_to_str=True):
 
         def beside(name: str) -> str:
             file = name.rpartition(":")[0] if is_file_name(name) else name
-            return str(folder / name) if is_path(file) and (folder / file).exists() else name
+            return str(folder / name) if is_path(file) and names_files(folder / file) else name
 
         def moved(entry: Any) -> Any:
             name = beside(entry.name)

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from negbench.core.files import (
+    copies,
     digest_files,
-    home,
     locked,
     read_document,
     staged_folder,
     sweep,
+    writable,
     write_atomically,
 )
 from negbench.core.progress import note
@@ -43,24 +44,34 @@ class Copy:
         return READERS[self.layout.reader](self.paths, **self.layout.options)
 
 
-def folder_of(manifest: Manifest) -> Path:
-    return home() / "datasets" / manifest.name
+def _folders(manifest: Manifest) -> list[Path]:
+    return [datasets / manifest.name for datasets in copies("datasets")]
 
 
 def is_at_hand(name: str) -> bool:
     """Whether using this dataset needs no download."""
     manifest = manifests().get(name.lower())
-    return not manifest or not manifest.downloads or (folder_of(manifest) / "source.json").exists()
+    if not manifest or not manifest.downloads:
+        return True
+    return any((folder / "source.json").exists() for folder in _folders(manifest))
 
 
 def obtain(manifest: Manifest, source: Path | None = None) -> Copy:
     """The stored copy. If it is missing it is fetched; files in `source` replace it."""
-    folder = folder_of(manifest)
+    for kept in [] if source else _folders(manifest):
+        # Reading a whole copy takes no lock, which a read-only home could not give.
+        if stored := _stored(manifest, kept):
+            return stored
+    folder = writable("datasets") / manifest.name
     with locked(folder.with_name(f".{folder.name}.lock"), manifest.name):
         sweep(folder.parent, folder.name)
         sweep(folder)
-        if source is None and (stored := _stored(manifest)):
+        if source is None and (stored := _stored(manifest, folder)):
             return stored
+        if source is None and (folder / "source.json").exists():
+            note(
+                f"The files in {folder} have changed since they were verified; fetching them again."
+            )
         with staged_folder(folder) as stage:
             copy = _import(manifest, source, stage) if source else _fetch(manifest, stage)
             _verify(manifest, copy)
@@ -84,8 +95,7 @@ def _refuse_to_overwrite(copy: Copy, folder: Path) -> None:
             raise InputError(f"{folder / name} is not negbench's. Move it, or set NEGBENCH_HOME.")
 
 
-def _stored(manifest: Manifest) -> Copy | None:
-    folder = folder_of(manifest)
+def _stored(manifest: Manifest, folder: Path) -> Copy | None:
     if not (folder / "source.json").exists():
         return None
     with suppress(DamagedError, KeyError):
@@ -94,7 +104,6 @@ def _stored(manifest: Manifest) -> Copy | None:
             copy = Copy(folder, layout, receipt["origin"])
             if all(map(Path.is_file, copy.paths)) and digest_files(copy.paths) == receipt["digest"]:
                 return copy
-    note(f"The files in {folder} have changed since they were verified; fetching them again.")
     return None
 
 

@@ -4,6 +4,7 @@ import hashlib
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import requests
@@ -13,8 +14,8 @@ from negbench.core.progress import note, progress_bar
 from negbench.errors import InputError
 
 TIMEOUT_SECONDS = 30.0
-PAUSES_SECONDS = (1.0, 3.0)  # before the second and the third attempt
-LONGEST_PAUSE_SECONDS = 60  # that a server may ask for
+# Three attempts. A server may ask for a longer pause between them, of up to a minute.
+RETRIES = urllib3.Retry(total=2, backoff_factor=1.5, retry_after_max=60)
 SLOWEST_BYTES_A_SECOND = 1000
 MAX_BYTES = 2**31
 
@@ -42,17 +43,24 @@ def matches(path: Path, checksum: str) -> bool:
 def download(url: str, target: Path, checksum: str | None) -> None:
     shown = re.sub(r"(^|//)[^/]*@", r"\1", url)  # a mirror's password stays out of logs
     note(f"Fetching {shown}")
-    for pause in (*PAUSES_SECONDS, None):
+    # Applied here and not in the connection pool, whose retries end once the body has begun.
+    retries = RETRIES
+    while True:
         try:
             _stream(url, target)
             if checksum and not matches(target, checksum):
                 raise _BadAnswerError("its checksum is wrong")
             return
         except (requests.RequestException, urllib3.exceptions.HTTPError, _BadAnswerError) as error:
-            if pause is None or _is_final(error):
+            retries = retries.new(total=0) if _is_final(error) else retries
+            try:
+                retries = retries.increment("GET", shown, error=error)
+            except urllib3.exceptions.MaxRetryError:
                 raise InputError(f"Could not fetch {shown}: {_cause(error)}.") from error
             note(f"Could not fetch {target.name}: {_cause(error)}. Trying again.")
-            time.sleep(max(pause, _pause_asked_for(error)))
+            response = getattr(error, "response", None)
+            with suppress(urllib3.exceptions.InvalidHeader):
+                retries.sleep(None if response is None else response.raw)
 
 
 def _stream(url: str, target: Path) -> None:
@@ -93,12 +101,6 @@ def _is_final(error: Exception) -> bool:
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return error.response.status_code in (401, 403, 404, 410)
     return isinstance(error, _TooLargeError | requests.TooManyRedirects | ValueError)
-
-
-def _pause_asked_for(error: Exception) -> int:
-    response = getattr(error, "response", None)
-    asked = "" if response is None else response.headers.get("Retry-After", "")
-    return min(int(asked), LONGEST_PAUSE_SECONDS) if asked.isdecimal() else 0
 
 
 def _cause(error: Exception) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,8 @@ import pandas as pd
 
 from negbench.data.builtin.pickles import read_pickle
 from negbench.data.dataset import PARTS, Array, Dataset, cleaned, from_rows
-from negbench.data.user_files.tables import Reading, read_parts, read_table
+from negbench.data.user_files.formats.file import File
+from negbench.data.user_files.interactions import Reading, read_interactions, users_and_items
 
 _PICKLES_BEFORE_TORCH_DATA = 3  # PyTorch's old format: a magic number, a version and a platform
 
@@ -26,12 +28,15 @@ def pickled_parts(paths: list[Path]) -> Dataset:
 def text_parts(paths: list[Path], format: str = "table", merge: bool = False) -> Dataset:
     """Train, perhaps valid, and test. With `merge`, the publisher's split is discarded."""
     indices = range(3) if len(paths) == 3 else (0, 2)
-    rows, dropped = read_parts(dict(zip(indices, paths, strict=True)), Reading(format=format))
-    return from_rows(rows.drop(columns="part") if merge else rows, dropped)
+    parts: dict[int | None, list[File]]
+    parts = {index: [File.at(path)] for index, path in zip(indices, paths, strict=True)}
+    read = read_interactions(parts, Reading(format=format))
+    return users_and_items(replace(read, parts=None) if merge else read)
 
 
 def table(paths: list[Path], columns: str | None = None, shared_clock: bool = True) -> Dataset:
-    dataset = from_rows(*read_table(paths[0], Reading(columns=columns, times=True)))
+    reading = Reading(columns=columns, times="yes")
+    dataset = users_and_items(read_interactions({None: [File.at(paths[0])]}, reading))
     dataset.shared_clock = shared_clock
     return dataset
 

@@ -13,7 +13,7 @@ import pandas as pd
 import safetensors.numpy
 from safetensors import SafetensorError
 
-from negbench.core.files import NewerFormatError, home, read_document, write_atomically
+from negbench.core.files import NewerFormatError, copies, read_document, writable, write_atomically
 from negbench.data.dataset import PARTS, Array, node_counts
 from negbench.errors import InputError
 
@@ -35,7 +35,7 @@ class Split:
         content = hashlib.sha256(json.dumps(self._header(), sort_keys=True).encode())
         for name, array in sorted(self.arrays.items()):
             content.update(f"{name} {array.dtype.str} {array.shape}".encode())
-            content.update(array.tobytes())
+            content.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
         return content.hexdigest()[:12]
 
     def _header(self) -> dict[str, Any]:
@@ -44,6 +44,9 @@ class Split:
     def counts(self) -> dict[str, int]:
         sizes = {part: len(self.arrays[part]) for part in PARTS}
         return node_counts(len(self.ids), self.n_users) | sizes
+
+    def test_users(self) -> int | None:
+        return len(np.unique(self.arrays["test"][:, 0])) if self.n_users else None
 
     def save(self) -> None:
         folder = folder_of(self.id)
@@ -84,18 +87,21 @@ class Split:
 
 
 def folder_of(split_id: str) -> Path:
-    return home() / "splits" / split_id
+    """Where this split, and what is later made for it, is written."""
+    return writable("splits", split_id)
 
 
 def stored_split(split_id: str) -> Split | None:
     """The split with this id, unless it is missing or damaged."""
-    folder = folder_of(split_id)
-    try:
-        header = read_document(folder / "split.json", SPLIT_FORMAT)
-        arrays = safetensors.numpy.load_file(folder / "arrays.safetensors")
-        split = Split(header["task"], header["ids"], header["users"], arrays, header["options"])
-    except NewerFormatError:
-        raise
-    except (FileNotFoundError, InputError, SafetensorError, KeyError, TypeError):
-        return None
-    return split if split.id == split_id else None
+    for folder in copies("splits", split_id):
+        try:
+            header = read_document(folder / "split.json", SPLIT_FORMAT)
+            arrays = safetensors.numpy.load_file(folder / "arrays.safetensors")
+            split = Split(header["task"], header["ids"], header["users"], arrays, header["options"])
+        except NewerFormatError:
+            raise
+        except (FileNotFoundError, InputError, SafetensorError, KeyError, TypeError):
+            continue
+        if split.id == split_id:
+            return split
+    return None

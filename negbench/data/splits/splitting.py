@@ -1,13 +1,15 @@
 """The ways of assigning pairs to train (0), valid (1) and test (2)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from negbench.data.dataset import Array, Dataset
+from negbench.data.splits.moments import moment, spelt
 from negbench.errors import InputError
 
 TRAIN, VALID, TEST = range(3)
+_PARTS = np.array([TRAIN, VALID, TEST], np.int8)
 Ratios = tuple[float, float, float]
 
 
@@ -24,12 +26,32 @@ def published(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> 
 
 def leave_one_out(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> Array:
     """Each user's last pair is tested and the one before validates; under three, all train."""
-    users = dataset.pairs[:, 0]
-    order = np.lexsort([*_time_keys(dataset, random), users])
+    return _each_users_latest(dataset, (1, 0, 0), random)
+
+
+def per_user(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> Array:
+    """As `leave_one_out`, but with the latest `ratios` of each user's pairs if those are more."""
+    _times(dataset)
+    return _each_users_latest(dataset, ratios, random)
+
+
+def _each_users_latest(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> Array:
+    users, ties = dataset.pairs[:, 0], random.permutation(len(dataset.pairs))
+    order = np.lexsort([ties, *([] if dataset.times is None else [dataset.times]), users])
+    del ties
     counts = np.bincount(users)
-    later = np.empty(len(users), np.int64)
-    later[order] = counts.cumsum()[users[order]] - 1 - np.arange(len(users))
-    return np.where(counts[users] >= 3, np.maximum(TEST - later, TRAIN), TRAIN)
+    n_valid, n_test = (
+        np.maximum(np.round(counts * ratio, 6).astype(np.int64), 1) * (counts >= 3)
+        for ratio in ratios[VALID:]
+    )
+    sizes = np.column_stack([counts - n_valid - n_test, n_valid, n_test])
+    # With extreme ratios, a user of three pairs must still train on one.
+    short = (sizes[:, TRAIN] < 1) & (counts >= 3)
+    sizes[short, sizes[short].argmax(1)] -= 1 - sizes[short, TRAIN]
+    sizes[short, TRAIN] = 1
+    parts = np.empty(len(users), np.int8)
+    parts[order] = np.repeat(np.tile(_PARTS, len(counts)), sizes.ravel())
+    return parts
 
 
 def at_random(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> Array:
@@ -37,24 +59,54 @@ def at_random(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> 
 
 
 def temporal(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> Array:
-    if dataset.times is None or not dataset.shared_clock:
+    """Ties are drawn at random, since ids may follow popularity."""
+    times, ties = shared_times(dataset), random.permutation(len(dataset.pairs))
+    n_valid, n_test = (_share(len(times), ratio) for ratio in ratios[VALID:])
+    parts = np.zeros(len(times), np.int8)
+    for part, count in ((VALID, n_valid + n_test), (TEST, n_test)):
+        if count:
+            first = np.partition(times, -count)[-count]
+            later, tied = times > first, np.flatnonzero(times == first)
+            parts[later] = part
+            parts[tied[np.argsort(ties[tied])][later.sum() - count :]] = part
+    return parts
+
+
+def at_dates(dataset: Dataset, dates: Sequence[str], ratios: Ratios) -> Array:
+    """Test from the last date; validation from the first, or the latest share before the test."""
+    times = shared_times(dataset)
+    *firsts, last = (moment(date, times) for date in dates)
+    before = times[times < last]
+    if not 0 < len(before) < len(times) or not all(before.min() < f < last for f in firsts):
         raise InputError(
-            "A temporal split needs timestamps, and this data has none. In your own file, "
-            "name them with --columns user=NAME,item=NAME,time=NAME."
+            f"--cut {','.join(dates)} must be in rising order, and within the data's times: "
+            f"{spelt(times.min())} to {spelt(times.max())}."
         )
-    return cut(np.lexsort(_time_keys(dataset, random)), ratios)
+    count = max(_share(len(before), ratios[VALID]), 1)
+    first = firsts[0] if firsts else np.partition(before, -count)[-count]
+    parts: Array = (times >= first).astype(np.int8) + (times >= last)
+    return parts
 
 
-def _time_keys(dataset: Dataset, random: np.random.Generator) -> list[Array]:
-    """For `lexsort`: by time, with ties drawn at random, since ids may follow popularity."""
-    ties = random.permutation(len(dataset.pairs))
-    return [ties] if dataset.times is None else [ties, dataset.times]
+def _times(dataset: Dataset) -> Array:
+    if dataset.times is None:
+        raise InputError(
+            "A split by time needs timestamps, and this data has none. In your own file, name "
+            "them with --columns time=NAME, or take the rows' order with --columns time=row."
+        )
+    return dataset.times
+
+
+def shared_times(dataset: Dataset) -> Array:
+    if not dataset.shared_clock:
+        raise InputError("This data has no timestamps, only each user's order: --split per-user.")
+    return _times(dataset)
 
 
 def cut(order: Array, ratios: Ratios) -> Array:
     n_valid, n_test = (_share(len(order), ratio) for ratio in ratios[VALID:])
-    parts = np.empty(len(order), np.int64)
-    parts[order] = np.repeat([TRAIN, VALID, TEST], [len(order) - n_valid - n_test, n_valid, n_test])
+    parts, sizes = np.empty(len(order), np.int8), [len(order) - n_valid - n_test, n_valid, n_test]
+    parts[order] = np.repeat(_PARTS, sizes)
     return parts
 
 
@@ -66,6 +118,7 @@ def _share(count: int, ratio: float) -> int:
 SPLITTERS: dict[str, Callable[[Dataset, Ratios, np.random.Generator], Array]] = {
     "published": published,
     "leave-one-out": leave_one_out,
+    "per-user": per_user,
     "random": at_random,
     "temporal": temporal,
 }

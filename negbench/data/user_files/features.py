@@ -1,57 +1,58 @@
 """A user's node features: a table with the node's id, or a .npy matrix."""
 
-from collections.abc import Collection, Container
-from pathlib import Path
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from negbench.core.progress import note
-from negbench.data.user_files.columns import plain
-from negbench.data.user_files.node_tables import read_node_table, read_npy
-from negbench.data.user_files.text import refuse
+from negbench.data.user_files.formats.file import File
+from negbench.data.user_files.node_tables import is_npy, is_words, read_node_table, read_npy
+from negbench.data.user_files.roles import plain
 from negbench.errors import InputError
 
 _LARGEST = float(np.finfo(np.float32).max)
 
 
-def read_features(path: Path, nodes: Container[str], answers: Collection[str] = ()) -> pd.DataFrame:
-    """Finite numbers, indexed by node id. Columns named in `answers` would give the task away."""
-    if path.suffix.lower() == ".npy":
-        return _from_npy(path)
-    ids, texts, separator = read_node_table(path, nodes, _is_header)
-    refuse(
-        path, ids, ids.duplicated(), "has features twice; the first column must be the node's id"
-    )
-    if left_out := [name for name in texts.columns if plain(name) in answers]:
-        note(f"{path}: not used as features: {', '.join(left_out)}.")
-        texts = texts.drop(columns=left_out)
-    if texts.empty:
-        raise InputError(f"{path} has no column of features beside the ids.")
+def read_features(
+    file: File, nodes: Collection[str], answers: Collection[str] = ()
+) -> tuple[pd.DataFrame, list[str]]:
+    """Finite numbers by node id, and the columns left out: `answers`, and a last one of classes."""
+    if is_npy(file):
+        return _from_npy(file), []
+    table = read_node_table(file, nodes)
+    ids = pd.Index(table.ids.rows(table.ids.values))
+    table.ids.refuse_rows(ids.duplicated(), "has features twice; the first column must be the id")
+    left_out = [column.name for column in table.others if plain(column.name) in answers]
+    left_out += [c.name for c in table.others[-1:] if c.name not in left_out and is_words(c)]
+    columns = [column for column in table.others if column.name not in left_out]
+    if not columns:
+        raise InputError(f"{file.name} has no column of numbers beside the ids.")
 
     # Each spelling is read once, since bags of words are millions of zeros and ones.
-    codes, distinct = pd.factorize(texts.to_numpy().ravel())
-    spellings = pd.Series(distinct, dtype=str).str.lower().replace({"true": "1", "false": "0"})
+    spellings = pa.concat_arrays([column.texts for column in columns]).to_pandas()
+    spellings = spellings.str.lower().replace({"true": "1", "false": "0"})
     # Where commas do not separate, a spreadsheet may have written them for decimal points.
     commas = spellings[spellings.str.contains(",")]
     thousands = commas.str.match(r"-?[1-9]\d{0,2}(?:,\d{3})+$").all()
-    if separator != "," and not thousands and not spellings.str.contains(".", regex=False).any():
+    points = spellings.str.contains(".", regex=False).any()
+    if table.fields.separator != "," and not thousands and not points:
         spellings = spellings.str.replace(",", ".")
-    values = pd.to_numeric(spellings, errors="coerce").to_numpy(float)[codes].reshape(texts.shape)
-    if (bad := ~(np.abs(values) <= _LARGEST)).any():
-        column = np.argwhere(bad)[0, 1]
-        problem = f"in column {texts.columns[column]} is not a number"
-        refuse(path, texts.iloc[:, column], pd.Series(bad[:, column], texts.index), problem)
-    return pd.DataFrame(values.astype(np.float32), index=ids)
+    numbers = pd.to_numeric(spellings, errors="coerce").to_numpy(float)
+    starts = np.cumsum([0, *(len(column.texts) for column in columns)])
+    matrix = np.empty((len(columns), len(ids)), np.float32)
+    for index, column in enumerate(columns):
+        values = numbers[starts[index] + column.codes]
+        column.refuse_rows(
+            ~(np.abs(values) <= _LARGEST), f"in column {column.name} is not a number"
+        )
+        matrix[index] = values
+    return pd.DataFrame(matrix.T, index=ids), left_out
 
 
-def _is_header(texts: pd.DataFrame) -> bool:
-    return not texts.iloc[0].str.match(r"(?i)[-+]?[.,]?\d|true$|false$").any()
-
-
-def _from_npy(path: Path) -> pd.DataFrame:
-    matrix = read_npy(path)
+def _from_npy(file: File) -> pd.DataFrame:
+    matrix = read_npy(file)
     is_matrix = matrix.ndim == 2 and matrix.size and matrix.dtype.kind in "biuf"
     if not is_matrix or not (np.abs(matrix.astype(float)) <= _LARGEST).all():
-        raise InputError(f"{path} must be a matrix of finite numbers, with row n for node n.")
+        raise InputError(f"{file.name} must be a matrix of finite numbers, with row n for node n.")
     return pd.DataFrame(matrix.astype(np.float32), index=[str(n) for n in range(len(matrix))])

@@ -1,48 +1,176 @@
-"""Finding the files of a split that a user brings."""
+"""Finding the files that `--dataset` names: a file, a zip, a glob, part files or a split."""
 
+import glob
+import os
 import re
+import zipfile
+from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import unquote
 
 from negbench.data.dataset import PARTS
+from negbench.data.user_files.formats.file import MAX_BYTES, File, limit
 from negbench.errors import InputError
 
 PART_NAMES = {
-    "train": 0,
-    "training": 0,
-    "valid": 1,
-    "val": 1,
-    "validation": 1,
-    "dev": 1,
-    "test": 2,
+    word: index
+    for index, words in enumerate(
+        ["train training trn", "valid val validation validate vali dev", "test testing tst"]
+    )
+    for word in words.split()
 }
-_SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".dat",
-    ".data",
-    ".rating",
-    ".edges",
-    ".inter",
-    ".parquet",
-    ".pq",
+_LIKE_A_PART = (
+    r"train|valid|^test|tests?$|^(val|dev)(set|data)$|^eval|^ho?e?ld(out)?$|^negs?$|^negatives?$"
 )
+_NEGATIVES = {"neg", "negs", "negative", "negatives"}
+_TABLES = r"\.(csv|tsv|txt|dat|data|rating|edges|inter|parquet|pq|json|jsonl|ndjson|xlsx|mtx)$"
+_NO_DATA = r"(?i)^[._]|^(readme|licen[cs]e)|\.(py|ipynb|sh|md|log|ya?ml|png|pdf|html|crc)$"
+_WORKBOOKS = (".xlsx", ".xlsm")
+
+Entry = Path | zipfile.Path
 
 
-def find_parts(folder: Path) -> dict[int, Path]:
-    """The files of a split already made, by their index in PARTS."""
-    parts: dict[int, Path] = {}
-    for path in sorted(folder.iterdir()):
-        name = Path(path.name.lower().removesuffix(".gz"))
-        last_word = re.split(r"[._ -]", name.stem)[-1]
-        if last_word in PART_NAMES and name.suffix in _SUFFIXES and name.stem[0] != ".":
-            part = PART_NAMES[last_word]
-            if part in parts:
-                raise InputError(f"{folder} has both {parts[part].name} and {path.name}; keep one.")
-            parts[part] = path
-    if not {PARTS.index("train"), PARTS.index("test")} <= set(parts):
-        raise InputError(
-            f"{folder} is not a split: it needs a train and a test file, such as train.tsv and "
-            "test.tsv. To split one file, name that file."
+@dataclass(frozen=True)
+class Found:
+    on_disk: list[Path]  # whose bytes decide what is read
+    parts: dict[int | None, list[File]]  # one table under None, or a split by index in PARTS
+    negatives: dict[int | None, list[File]] = field(default_factory=dict)
+    chosen: list[str] = field(default_factory=list)  # names that decide it too, as in a zip
+
+
+def names_files(dataset: str | Path) -> bool:
+    path = Path(dataset).expanduser()
+    return bool(str(dataset)) and (path.exists() or bool(_container(path) or _matches(path)))
+
+
+def _container(path: Path) -> Path | None:
+    """The zip or the workbook in a name such as ml.zip/ratings.csv or book.xlsx/Sheet2."""
+    kinds = (".zip", *_WORKBOOKS)
+    return next(
+        (p for p in (path, *path.parents) if p.suffix.lower() in kinds and p.is_file()), None
+    )
+
+
+def _matches(pattern: Path) -> list[Path]:
+    return [Path(name) for name in glob.glob(str(pattern), recursive=True)]  # noqa: PTH207
+
+
+def find_files(path: Path, encoding: str | None) -> Found:
+    container = _container(path)
+    if container and container.suffix.lower() in _WORKBOOKS:
+        sheet = None if path == container else path.name
+        return Found([container], {None: [File.at(container, sheet=sheet)]}, chosen=[sheet or ""])
+    root = _inside(container, path) if container else path
+    entries: dict[str, Entry]
+    if root.is_dir():
+        entries = _listed(root)
+    elif root.exists():
+        member = [str(path.relative_to(container))] if container else []
+        return Found([container or path], {None: [File.at(root, encoding)]}, chosen=member)
+    else:
+        matches = [m for m in _matches(path) if m.is_file() and not m.name.startswith("_")]
+        top = Path(os.path.commonpath([match.parent for match in matches] or [Path()]))
+        entries = {match.relative_to(top).as_posix(): match for match in matches}
+    # part-2 comes before part-10.
+    names = sorted(entries, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name))
+    groups = _grouped(path, names, any_names=not root.is_dir())
+
+    def files(negative: bool) -> dict[int | None, list[File]]:
+        return {
+            part: [File.at(entries[n], encoding, partition=_partition(n)) for n in group]
+            for (is_negative, part), group in groups.items()
+            if is_negative == negative
+        }
+
+    on_disk = [Path(str(entries[name])) for group in groups.values() for name in group]
+    nested = [name for group in groups.values() for name in group if container or "/" in name]
+    return Found([container] if container else on_disk, files(False), files(True), nested)
+
+
+def _inside(archive: Path, path: Path) -> zipfile.Path:
+    File.at(archive)
+    try:
+        zipped = zipfile.ZipFile(archive)
+    except zipfile.BadZipFile as error:
+        raise InputError(f"{archive} is not a whole zip file: {error}.") from None
+    if any(m.flag_bits & 1 or m.compress_type not in (0, 8) for m in zipped.infolist()):
+        raise InputError(f"{archive} has a password, or an unusual compression. Unpack it first.")
+    entry = zipfile.Path(zipped).joinpath(*path.relative_to(archive).parts)
+    if path != archive and not entry.exists():
+        raise InputError(f"{path} is not there. It holds {', '.join(zipped.namelist()[:12])}.")
+    size = sum(
+        member.file_size for member in zipped.infolist() if member.filename.startswith(entry.at)
+    )
+    limit(str(path), size, MAX_BYTES, "bytes", "unpacks to")
+    return entry
+
+
+def _listed(folder: Entry, prefix: str = "", everything: bool = False) -> dict[str, Entry]:
+    """By their names from `folder`. Subfolders count if they are like train/ or day=1/."""
+    entries: dict[str, Entry] = {}
+    children = [child for child in folder.iterdir() if not re.search(_NO_DATA, child.name)]
+    for child in children:
+        if not child.is_dir():
+            entries[prefix + child.name] = child
+        elif everything or "=" in child.name or _words(child.name) & PART_NAMES.keys():
+            entries |= _listed(child, f"{prefix}{child.name}/", True)
+        elif len(children) == 1 and isinstance(child, zipfile.Path):
+            entries |= _listed(child, f"{prefix}{child.name}/")
+    return entries
+
+
+def _partition(name: str) -> dict[str, str]:
+    pairs = [folder.split("=", 1) for folder in name.split("/")[:-1] if "=" in folder]
+    return {key: unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "") for key, value in pairs}
+
+
+def _words(name: str) -> dict[str, None]:
+    return dict.fromkeys(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def _grouped(
+    path: Path, names: list[str], any_names: bool
+) -> dict[tuple[bool, int | None], list[str]]:
+    """The files by whether they list negatives, and by their part."""
+    groups: dict[tuple[bool, int | None], list[str]] = {}
+    doubtful = []
+    top = len(os.path.commonpath([Path(name).parent for name in names] or [Path()]))  # as in a zip
+    for name in names:
+        words = _words(name[top:])
+        parts = [PART_NAMES[word] for word in words if word in PART_NAMES]
+        negative, suffix = (
+            bool(_NEGATIVES & words.keys()),
+            Path(name.lower().removesuffix(".gz")).suffix,
         )
-    return dict(sorted(parts.items()))
+        if parts and (re.match(_TABLES, suffix) or suffix[1:] in ("", *PART_NAMES)):
+            groups.setdefault((negative, parts[-1]), []).append(name)
+        elif parts or any(re.search(_LIKE_A_PART, word) for word in words):
+            doubtful.append(name)
+    if not {(False, PARTS.index("train")), (False, PARTS.index("test"))} <= groups.keys():
+        if names and (any_names or _are_shards(names)):
+            return {(False, None): names}
+        example = f"{path / names[-1]}" if names else "FILE"
+        raise InputError(
+            f"{path} is not a split, which has a train and a test file, nor the parts of one "
+            f"table. It holds {', '.join(names[:12]) or 'no data'}. Name one file, as in "
+            f"{example}, or several with a pattern in quotes, such as 'logs/*.csv'."
+        )
+    choose = "or choose the files with a pattern in quotes, such as 'FOLDER/*.txt'"
+    if doubtful:
+        raise InputError(
+            f"{path}: {', '.join(doubtful[:6])} may belong to the split, and would not be read. "
+            f"Call a part train.csv, valid.csv or test.csv, move other files away, {choose}."
+        )
+    for group in groups.values():
+        if len(group) > 1 and not all(
+            re.search(r"/|part|\d-of-\d", name[top and top + 1 :]) for name in group
+        ):
+            raise InputError(f"{path} has both {group[0]} and {group[1]}. Keep one, {choose}.")
+    return dict(sorted(groups.items()))
+
+
+def _are_shards(names: list[str]) -> bool:
+    """Whether the files' names differ only in their numbers."""
+    files = [name.rpartition("/")[2] for name in names]
+    stems = {re.sub(r"[0-9a-f-]{32,}|\d+", "", file) for file in files}
+    return len(stems) == 1 or all(re.match(r"part[-._]\d", file) for file in files)

@@ -1,94 +1,105 @@
 """A user's node labels: a table of id, class and perhaps part, or a .npy vector."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from negbench.data.user_files.columns import plain
 from negbench.data.user_files.folders import PART_NAMES
-from negbench.data.user_files.node_tables import read_node_table, read_npy
-from negbench.data.user_files.text import refuse
+from negbench.data.user_files.formats.fields import Batch, Fields
+from negbench.data.user_files.formats.file import File
+from negbench.data.user_files.node_tables import (
+    NodeTable,
+    is_npy,
+    is_words,
+    read_node_table,
+    read_npy,
+)
+from negbench.data.user_files.roles import plain
+from negbench.data.user_files.table import Column, read_columns
 from negbench.errors import InputError
 
 _LABEL_HEADERS = ("label", "labels", "class", "classlabel", "category", "target", "y")
 _PART_HEADERS = ("split", "part")
-_PERHAPS_MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "?", "-")
 
 
 @dataclass(frozen=True)
 class Labels:
     rows: pd.DataFrame  # `label` and perhaps `part`, indexed by the ids of the labelled nodes
+    column: str
     headers: set[str]  # of columns that are no features, should the features have them too
     dropped: Counter[str]
 
 
-def read_labels(path: Path, nodes: Container[str]) -> Labels:
-    if path.suffix.lower() == ".npy":
-        ids, texts = _from_npy(path)
-    else:
-        ids, texts, _ = read_node_table(path, nodes, _is_header)
-    names = [plain(name) for name in texts.columns]
-    parts = [column for column, name in enumerate(names) if name in _PART_HEADERS]
-    named = [names.index(name) for name in _LABEL_HEADERS if name in names]
-    others = [column for column in range(len(names)) if column not in parts]
-    if not named and len(others) != 1:
-        raise InputError(f"{path} needs two columns, the node and its class, or a header 'label'.")
-    column = (named or others)[0]
+def read_labels(file: File, nodes: Collection[str], holds_features: bool = False) -> Labels:
+    table = _from_npy(file) if is_npy(file) else read_node_table(file, nodes)
+    by_name = {plain(column.name): column for column in reversed(table.others)}
+    parts = [by_name[name] for name in _PART_HEADERS if name in by_name]
+    others = [column for column in table.others if plain(column.name) not in _PART_HEADERS]
+    named = [by_name[name] for name in _LABEL_HEADERS if name in by_name]
+    # Cora's .content has no header: the id, the features, and last the class.
+    last = others and not table.fields.header and (holds_features or is_words(others[-1]))
+    if not named and len(others) != 1 and not last:
+        raise InputError(
+            f"{file.name} needs two columns, the node and its class, or a header 'label'."
+        )
+    column = named[0] if named else others[-1]
 
-    rows = pd.DataFrame({"node": ids, "label": _classes(path, texts.iloc[:, column])})
+    ids = table.ids
+    rows = pd.DataFrame({"node": ids.rows(ids.values), "label": column.rows(_classes(column))})
     if parts:
-        written = texts.iloc[:, parts[0]]
-        rows["part"] = written.str.lower().map(PART_NAMES | {"": -1})
-        refuse(path, written, rows["part"].isna(), "is not train, valid or test")
+        indices = parts[0].values.str.lower().map(PART_NAMES | {"": -1})
+        parts[0].refuse(indices.isna(), "is not train, valid or test")
+        rows["part"] = parts[0].rows(indices)
     labelled = rows[rows["label"] != ""]
     distinct = labelled.drop_duplicates()
-    problem = "has a second class or part, and a node can have only one"
-    refuse(path, distinct["node"], distinct["node"].duplicated(), problem)
+    twice = rows.index.isin(distinct.index[distinct["node"].duplicated()])
+    ids.refuse_rows(twice, "has a second class or part, and a node can have only one")
     dropped = {
         "no label": len(rows) - len(labelled),
         "repeated label": len(labelled) - len(distinct),
     }
-    own = [] if names[column].isdecimal() else [names[column]]
+    own = [plain(column.name)] if holds_features or not column.name.isdecimal() else []
     # A feature may well be called y, or category.
     headers = {*_LABEL_HEADERS[:4], *_PART_HEADERS, *own}
-    return Labels(distinct.set_index("node"), headers, Counter(dropped))
+    return Labels(distinct.set_index("node"), column.name, headers, Counter(dropped))
 
 
-def _is_header(texts: pd.DataFrame) -> bool:
-    first = texts.iloc[:, 0]
-    return bool((first == first.iloc[0]).sum() == 1 and not first.iloc[0].isdecimal())
-
-
-def _from_npy(path: Path) -> tuple["pd.Series[str]", pd.DataFrame]:
-    vector = read_npy(path)
+def _from_npy(file: File) -> NodeTable:
+    vector = read_npy(file)
     if vector.shape[1:] not in ((), (1,)) or not vector.ndim or vector.dtype.kind not in "biufU":
-        raise InputError(f"{path} must be a vector of classes, with entry n for node n.")
-    index = pd.RangeIndex(len(vector), name="entry")
-    labels = pd.DataFrame({"label": vector.ravel().astype(str)}, index)
-    return pd.Series(index.astype(str), index), labels
+        raise InputError(f"{file.name} must be a vector of classes, with entry n for node n.")
+    entries = np.arange(len(vector))
+
+    def batches(positions: Sequence[int]) -> Iterator[Batch]:
+        yield Batch(
+            [pa.array(a.astype(str), pa.string()) for a in (entries, vector.ravel())], entries
+        )
+
+    fields = Fields(file.name, ["node", "label"], [[], []], batches, "entry")
+    table = read_columns([fields], [0, 1])
+    return NodeTable(fields, table[0], [table[1]])
 
 
-def _classes(path: Path, texts: "pd.Series[str]") -> "pd.Series[str]":
+def _classes(column: Column) -> "pd.Series[str]":
     """One spelling for each class, and the empty one for none."""
-    missing = texts.str.lower().isin(_PERHAPS_MISSING)
-    given = (texts != "") & ~missing
+    texts, given = column.values, ~column.missing
     numbers = pd.to_numeric(texts.where(given), errors="coerce")
     if numbers[given].isna().any():
-        problem = "may be a class or mean none. Rename the class, or leave the cell empty"
-        refuse(path, texts, missing | (texts == "-1"), problem)
+        problem = "may be a class or mean none. Rename the class, or leave the field empty"
+        column.refuse((~given & (texts != "")) | (texts == "-1"), problem)
         texts = texts.str.normalize("NFKC")
-        distinct = texts.drop_duplicates()
         problem = "is another class in other letter case or with a full stop. Write it one way"
-        refuse(path, distinct, distinct.str.casefold().str.rstrip(".").duplicated(), problem)
+        column.refuse(texts.drop_duplicates().str.casefold().str.rstrip(".").duplicated(), problem)
         return texts
-    refuse(path, texts, given & (numbers % 1 != 0), "is not a class: use names or whole numbers")
+    column.refuse(given & (numbers % 1 != 0), "is not a class: use names or whole numbers")
     found = set(numbers[given])
     if found == {-1, 0, 1}:
-        problem = "beside 0 and 1 may be a class or mean none. Rename it, or leave the cell empty"
-        refuse(path, texts, numbers == -1, problem)
+        problem = "beside 0 and 1 may be a class or mean none. Rename it, or leave the field empty"
+        column.refuse(numbers == -1, problem)
     if found != {-1, 1} and min(found, default=0) == -1:
         given &= numbers != -1
     return numbers.map("{:.0f}".format).where(given, "")

@@ -1,12 +1,14 @@
 """A column of numbers or dates as values that sort by time. An ambiguous date is never guessed."""
 
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from negbench.data.user_files.text import refuse
+from negbench.data.dataset import Array
+from negbench.data.user_files.table import Column
 
 DateOrder = Literal["day-first", "month-first", "year-first"]
 
@@ -24,15 +26,65 @@ _NAMES_A_DAY = (
 )
 _NO_DATE = "is not a number or a date such as 2024-02-01 13:45"
 
+# What the first values of a column look like.
+_DAY = r"\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?/\d\d?/\d\d"
+_SPELT_DAY = rf"(?i:(?:\w+,? )?(?:\d\d?[ -]{_MONTH}[ -]|{_MONTH} \d\d?,? )\d\d(?:\d\d)?)"
+DATE = rf"(?:{_DAY}|{_SPELT_DAY})(?:[ T,]+\d\d?:\d\d.*)?"
+DAY = rf"(?:{_DAY}|{_SPELT_DAY})(?:[ T]00:00:00[.0]*)?|(?:19|20)\d\d[01]\d[0-3]\d"
+CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?|\d{1,6}"
+EPOCH = r"(?:[6-9]\d{8}|1\d{9})(?:\d{3}){0,3}(?:\.\d+)?"  # 1989 to 2033, in s, ms, µs or ns
 
-def read_times(path: Path, values: "pd.Series[str]", order: DateOrder | None) -> "pd.Series[Any]":
-    if _numbers(values.head(1)).notna().all():
-        numbers = _numbers(values)
-        refuse(path, values, ~np.isfinite(numbers), "is not a number, as the first time is")
-        return numbers
-    distinct, codes = values.drop_duplicates(), pd.factorize(values)[0]
-    dates = _dates(path, distinct, order).dt.tz_localize(None).to_numpy("datetime64[us]")
-    return pd.Series(dates.astype(np.int64)[codes], values.index)
+
+def read_times(column: Column, order: DateOrder | None, clock: Column | None = None) -> Array:
+    """For each row a number, or a datetime64 in UTC. `clock` adds the time of day."""
+    times = _times(column, order)
+    if clock and times.dtype.kind != "M":
+        days = pd.to_datetime(column.values, format="%Y%m%d", errors="coerce")
+        # Other numbers count the days from some first one.
+        times = times * 86_400 if days.isna().any() else days.to_numpy("datetime64[us]")
+    times = times[column.codes]
+    if clock:
+        seconds = _seconds(clock)
+        times = times + ((seconds * 1e6).astype("m8[us]") if times.dtype.kind == "M" else seconds)
+    return times
+
+
+def _times(column: Column, order: DateOrder | None) -> Array:
+    # Whole numbers and ISO dates are nearly all logs, and Arrow reads them fifty times as fast.
+    for kind in (pa.int64(), pa.timestamp("us"), pa.timestamp("us", "UTC")):
+        with suppress(pa.ArrowInvalid):
+            column.texts[:100].cast(kind)
+            times: Array = column.texts.cast(kind).to_numpy()
+            return _in_one_unit(times) if kind == pa.int64() else times
+    texts = column.values
+    if _numbers(texts.iloc[column.codes[:1]]).notna().all():
+        numbers = _numbers(texts)
+        column.refuse(~np.isfinite(numbers), "is not a number, as the first time is")
+        return _in_one_unit(numbers.to_numpy())
+    dates = _dates(column, texts.drop_duplicates(), order).dt.tz_localize(None)
+    return np.take(dates.to_numpy("datetime64[us]"), pd.factorize(texts)[0])
+
+
+def _in_one_unit(times: Array) -> Array:
+    """Where seconds since 1970 are mixed with milliseconds or finer units, all in microseconds."""
+    largest = times.max()
+    if largest < 6e11 or times.min(where=times >= 6e8, initial=largest) > largest / 100:
+        return times
+    scales = np.select([times >= 6e17, times >= 6e14, times >= 6e11], [1e-3, 1, 1e3], 1e6)
+    scaled: Array = times * scales
+    return scaled if scaled.max() < 2.2e15 else times
+
+
+def _seconds(clock: Column) -> Array:
+    """Since midnight, from 23:00, 11:00 PM, 23, 2300 or 230000."""
+    texts = clock.values
+    if texts.str.fullmatch(r"\d{1,6}").all():
+        largest = texts.astype(int).max()
+        texts = texts.str.zfill(2 if largest < 24 else 4 if largest < 2400 else 6)
+        texts = texts.str.ljust(6, "0").str.replace(r"(..)(..)(..)", r"\1:\2:\3", regex=True)
+    times = _parsed("1970-01-01 " + texts)
+    clock.refuse(times.isna(), "is not a time of day. Name one column with --columns time=NAME")
+    return clock.rows((times - pd.Timestamp(0, tz="UTC")).dt.total_seconds())
 
 
 def _numbers(values: "pd.Series[str]") -> "pd.Series[Any]":
@@ -42,13 +94,13 @@ def _numbers(values: "pd.Series[str]") -> "pd.Series[Any]":
     return pd.to_numeric(pointed, errors="coerce")
 
 
-def _dates(path: Path, texts: "pd.Series[str]", order: DateOrder | None) -> "pd.Series[Any]":
+def _dates(column: Column, texts: "pd.Series[str]", order: DateOrder | None) -> "pd.Series[Any]":
     """The one reading of day and month that fits the whole column."""
     numeric = texts.str.match(_THREE_NUMBERS.replace(r"(\d", r"(?:\d"))
     open_to_doubt = numeric & ~texts.str.match(r"\d{4}")
     plain = texts[~open_to_doubt]
     dates = _parsed(_rewritten(plain, "year-first"))
-    refuse(path, plain, dates.isna(), _NO_DATE)
+    column.refuse(dates.isna(), _NO_DATE)
     if not open_to_doubt.any():
         return dates
 
@@ -60,13 +112,13 @@ def _dates(path: Path, texts: "pd.Series[str]", order: DateOrder | None) -> "pd.
     fitting = [name for name in orders if days[name].notna().all()]
     if not fitting:
         closest = min(orders, key=lambda name: days[name].isna().sum())
-        refuse(path, doubted, days[closest].isna(), f"is not a {closest} date")
+        column.refuse(days[closest].isna(), f"is not a {closest} date")
     chosen = fitting[0]
     for other in fitting[1:]:
         problem = f"may be {chosen} or {other}. Say which with --date-order"
-        refuse(path, doubted, days[chosen] != days[other], problem)
+        column.refuse(days[chosen] != days[other], problem)
     settled = _parsed(rewritten[chosen])
-    refuse(path, doubted, settled.isna(), _NO_DATE)
+    column.refuse(settled.isna(), _NO_DATE)
     return dates.reindex(texts.index).fillna(settled)
 
 

@@ -1,0 +1,57 @@
+"""What the reader of every format returns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from negbench.data.dataset import Array
+
+SAMPLED_ROWS = 100
+
+
+class Batch(NamedTuple):
+    columns: list[Any]  # Arrow arrays of text, perhaps dictionary-encoded; "" for a missing value
+    lines: Array  # of each row, from 1
+    comments: int = 0  # among the rows, where one may be a row that was struck out
+
+
+@dataclass(frozen=True)
+class Fields:
+    """An opened table, of which only the first rows have been read."""
+
+    name: str
+    header: list[str] | None
+    samples: list[list[str]]  # by column, the values of the first rows
+    batches: Callable[[Sequence[int]], Iterator[Batch]]  # of the columns at these positions
+    unit: str = "row"  # what `Batch.lines` counts
+    separator: str = ""
+    title_lines: int = 0  # above the table, and neither blank nor comments
+    declares: Literal["graph", "bipartite"] | None = None
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The header, or where there is none, the numbers from 1."""
+        header = self.header or [""] * len(self.samples)
+        return [name or str(position + 1) for position, name in enumerate(header)]
+
+
+def as_text(values: Any) -> Any:
+    """An Arrow array of numbers, dates or text, as text. A float that is whole loses its point."""
+    if pa.types.is_dictionary(values.type) and not values.null_count:
+        return pa.DictionaryArray.from_arrays(
+            values.indices.cast(pa.int32()), as_text(values.dictionary)
+        )
+    if pa.types.is_timestamp(values.type):
+        values = values.cast(pa.timestamp("us"), safe=False)
+    text = values.cast(pa.string())
+    if pa.types.is_floating(values.type):
+        numbers = values.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        whole = (np.abs(numbers) < 2**53) & (numbers == np.floor(numbers))
+        digits = pa.array(np.where(whole, numbers, 0).astype(np.int64)).cast(pa.string())
+        text = pc.if_else(whole, digits, pc.if_else(np.isnan(numbers), "", text))
+    return text.fill_null("")

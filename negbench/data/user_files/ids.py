@@ -1,0 +1,60 @@
+"""Ids are text, except that among whole numbers, NULL is no id and 15.0 is 15."""
+
+import shlex
+from collections.abc import Collection, Sequence
+
+import pandas as pd
+
+from negbench.data.user_files.formats.quotes import LINE_BREAK
+from negbench.data.user_files.table import Column, Table
+
+NO_ID = "no user or no item"
+_WHOLE = r"-?\d+(?:\.0+)?"
+_ROUNDED = r"-?\d[.,]\d+[Ee]\+\d\d$"
+
+
+def clean_ids(table: Table, roles: Sequence[str], settled: Collection[str]) -> None:
+    """`roles` share one kind of id. A `--where` on a column in `settled` has vouched for it."""
+    for role in roles:
+        ids = table[role]
+        ids.refuse(ids.values.str.contains(f"[\n{LINE_BREAK}]"), "has a line break in an id")
+        problem = "is an id that was rounded, as spreadsheets do. Export the column as text"
+        ids.refuse(ids.values.str.match(_ROUNDED), problem)
+    others = pd.concat([table[role].values[~table[role].missing] for role in roles])
+    numbers = _are_numbers(others)
+    for role in roles:
+        ids = table[role]
+        table.drop_values(NO_ID, role, ids.missing if numbers else ids.values.isin(["", "\\N"]))
+        if table[role].name not in settled:
+            _refuse_giant(table[role])
+    pointed = others.str.contains(".", regex=False)
+    if numbers and pointed.any() and not pointed.all():
+        for role in roles:
+            table.columns[role] = without_points(table[role])
+
+
+def without_points(ids: Column) -> Column:
+    return ids.respelt(ids.values.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True))
+
+
+def _are_numbers(ids: "pd.Series[str]") -> bool:
+    if ids.empty or not ids.str.fullmatch(_WHOLE).all():
+        return False
+    # 007 beside 7 shows that they are text.
+    padded = ids[ids.str.match(r"0\d")]
+    return not padded.str.lstrip("0").isin(ids).any()
+
+
+def _refuse_giant(ids: Column) -> None:
+    """Among text ids NA may be somebody, but hardly the one with far the most rows."""
+    if (
+        ids.missing.any()
+        and len(counts := ids.counts()) > 2
+        and counts.iloc[0] > 2 * counts.iloc[1]
+    ):
+        without, every = (shlex.quote(ids.name + rest) for rest in (f"!={counts.index[0]}", "=*"))
+        ids.refuse(
+            ids.missing & (ids.values == counts.index[0]),
+            f"may be an id or mean none, in {counts.iloc[0]:,} rows. To leave them out, pass "
+            f"--where {without}; to keep it as an id, --where {every}",
+        )
