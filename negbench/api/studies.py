@@ -136,7 +136,10 @@ def ship(request: StudyRequest, where: Where) -> StudyOutcome:
     study, execution = request.narrowed(whole), where.execution()
     _refuse_unshippable(request, whole, study)
     options = steps.study_options(file, request.preset, execution)
-    cells = [cell for cell in plan(study, options) if not cell.missing]
+    cells = plan(study, options)
+    for lack in dict.fromkeys(f"{cell.dataset}: {cell.missing}" for cell in cells if cell.missing):
+        note(f"Not shipping {lack}")
+    cells = [cell for cell in cells if not cell.missing]
     steps.check_names(whole, cells)
     refuse_plug_ins([job for cell in cells for job in cell.jobs()[:1]])
     if not cells:
