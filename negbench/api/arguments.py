@@ -95,6 +95,11 @@ class StudyRequest:
     added: Sequence[str] = ()  # samplers
     quick: bool = False
 
+    def __post_init__(self) -> None:
+        from negbench.studies.study import find_study, read_study
+
+        read_study(find_study(self.study))  # a bad file is refused without a wait for torch
+
     def narrowed(self, whole: "Study") -> "Study":
         from negbench.studies.reproduce import narrowed
 

@@ -49,12 +49,12 @@ def reproduce(
     """Run a study, and write its table beside the published one."""
     if ship and (shipped or dry_run or out):
         raise InputError("--ship writes into tables/, and takes no --shipped, --dry-run or --out.")
-
-    from negbench.api import studies
-
     added = [name for listed in add_sampler or [] for name in o.names(listed)]
     only = o.names(dataset), o.names(model), o.names(sampler)
     request = StudyRequest(study, preset, *only, seeds, splits, added, quick)
+
+    from negbench.api import studies
+
     if ship:
         outcome = studies.ship(request, options.where())
     else:

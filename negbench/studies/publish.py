@@ -60,8 +60,9 @@ def study_page(
     blocks: list[Table | Chart | str] = [*[NO_RESULT] * quick, *preface, *study.notes]
     table = overview(sections)
     blocks.append(replace(table, title=f"{table.title}. {NO_RESULT}") if quick else table)
-    if judgements:
-        blocks.append(claims_table(judgements))
+    measured = {section.name for section in sections if section.data}
+    if shown := [judgement for judgement in judgements if judgement.dataset in measured]:
+        blocks.append(claims_table(shown))
     for section in sections:
         reasons = {row.missing for row in section.rows}
         if section.data is None:
