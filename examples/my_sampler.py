@@ -12,9 +12,9 @@ class SemiHard(Sampler):
         pool: Count = 8
 
     @torch.no_grad()
-    def sample(self, batch, model):
+    def sample(self, batch, scorer):
         candidates = self.uniform(batch.anchors, self.config.pool)
-        positive, scores = candidates.scores(batch, model)
+        positive, scores = candidates.scores(batch, scorer)
         below = scores.where(scores < positive[:, None], -torch.inf)
         best = below.argmax(1, keepdim=True)
         return Negatives(candidates.targets.gather(1, best), candidates.valid.gather(1, best))

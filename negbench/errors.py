@@ -16,6 +16,14 @@ class DamagedError(InputError):
     """A stored file that is not as it was written. What can be made again, is."""
 
 
+class WriteError(OSError):
+    """negbench's own file cannot be written, as on a full disk. It is no result of any run."""
+
+
+class BrokenPartError(Exception):
+    """A sampler, loss or model broke its contract, so the run is `failed`."""
+
+
 class DivergedError(Exception):
     """Training left the finite numbers, so the run is `failed`."""
 

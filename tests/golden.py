@@ -16,7 +16,7 @@ from negbench.api.arguments import Grid, Where
 from negbench.api.runs import train
 from negbench.core.files import digest
 from negbench.core.registry import LOSSES, MODELS, SAMPLERS
-from negbench.results.shipped import revisions
+from negbench.results.identity import revisions_of
 
 FILE = Path(__file__).with_name("golden.json")
 # Processors round differently, and a run with a near tie magnifies that. So each run's tolerance is
@@ -93,7 +93,7 @@ def measured(nudge=0):
         settings = record.config.flat() | {"monitor": None}
         name = " ".join(filter(None, [task, record.model, record.sampler, record.loss]))
         runs[name] = {
-            "revisions": revisions(record.config, task),
+            "revisions": revisions_of(task, record.config),
             "given": digest([settings, record.split]),
             "monitor": training and training.monitor,
             "losses": {f"loss {e.epoch}": round(e.loss, 6) for e in record.history},

@@ -34,7 +34,7 @@ def test_a_winners_settings_give_its_validation_score():
     (winner,) = api.tune(
         sampler="dns", trials=3, settings=TINY | {"epochs": 2}, device="cpu"
     ).to_dict("records")
-    run = api.train(sampler="dns", settings=TINY | winner["set"], device="cpu")
+    run = api.train(sampler="dns", settings=TINY | winner["fixed"] | winner["set"], device="cpu")
     assert (winner["trials"], winner["valid"]["recall@20"]) == (3, run["valid_recall@20"].item())
 
 
@@ -71,7 +71,8 @@ def test_every_sampler_trains_a_users_own_model(name, device):
         ([[0, 1, 2], [3, 4, 5]], {}, "transpose"),
         ([[0, 6]], {}, "0 to 5"),
         ([[0, 1]], {"n_users": 3}, "Add n_users"),
-        ([[0, 1]], {"settings": {"k": 2}}, "sampler.KEY"),
+        ([[0, 1]], {"n_users": 0, "settings": {"k": 2}}, "sampler.KEY"),
+        ([[0, 3], [4, 1], [1, 3]], {}, "pass n_users"),
     ],
 )
 def test_make_sampler_refuses_what_it_would_misread(pairs, options, cause):

@@ -19,7 +19,7 @@ import torch
 
 from negbench.core.files import home, write_atomically
 from negbench.core.tensors import read_tensors, write_tensors
-from negbench.errors import DamagedError
+from negbench.errors import DamagedError, DivergedError
 from negbench.training.loop import Trainer
 
 ROWS = "".join(f"{u},{(u * u + i * i) % 60}\n" for u in range(30) for i in range(12))
@@ -145,6 +145,23 @@ def test_running_out_of_memory_loses_neither_the_checkpoint_nor_an_earlier_resul
     assert cli(ONE).one == resumed.one | {"reused": True}
 
 
+def test_force_resumes_after_an_interruption_and_otherwise_starts_over(stopped_by, cli):
+    assert stopped_by(KeyboardInterrupt()).code == 130
+    assert "Resuming" not in cli(f"{ONE} --force").err
+    assert stopped_by(KeyboardInterrupt(), "--force").code == 130
+    resumed = cli(f"{ONE} --force")
+    assert "Resuming after epoch 2" in resumed.err and not resumed.one["reused"]
+    again = cli(f"{ONE} --force")
+    assert "Resuming" not in again.err and not again.one["reused"]
+    assert numbers(again.lines) == numbers(resumed.lines)
+
+
+def test_a_forced_run_that_diverges_leaves_the_earlier_result(stopped_by, cli):
+    first = cli(ONE).one
+    assert stopped_by(DivergedError("lost"), "--force").code == 1
+    assert cli(ONE).one == first | {"reused": True}
+
+
 def test_a_flipped_bit_in_a_checkpoints_tensors_is_not_trained_on(stopped_by, cli):
     expected = cli(f"{ONE} --runs unbroken").lines
     stopped_by(KeyboardInterrupt())
@@ -186,7 +203,7 @@ def test_damaged_weights_and_scores_of_users_are_never_used(cli):
     [
         lambda text: text.replace('"recall@20": 0.', '"recall@20": 0.9'),
         lambda text: text.replace('"metrics"', '"metrjcs"'),
-        lambda text: text.replace('"format": 1', '"format": 0'),
+        lambda text: text.replace('"format": 2', '"format": 0'),
         lambda text: "\0" * len(text),
         lambda text: "[" * 100_000,
     ],

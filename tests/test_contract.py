@@ -10,14 +10,15 @@ import torch
 from scipy.stats import chisquare
 from torch.utils._python_dispatch import TorchDispatchMode
 
-import negbench.samplers
 from negbench import testing
-from negbench.core.registry import SAMPLERS, TASKS
-from negbench.errors import InputError
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
+from negbench.errors import BrokenPartError, InputError
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
+from negbench.losses.base import Loss
+from negbench.losses.negatives import Negatives
+from negbench.models.base import Model
 from negbench.samplers.base import Sampler
 from negbench.samplers.fixed.uniform import Uniform
-from negbench.samplers.negatives import Negatives
 from negbench.studies.configs import SplitFacts, resolve
 from negbench.training.assembly import build_trainer
 
@@ -36,22 +37,35 @@ VARIANTS = [
     ("uniform-pairs", {"refresh": 2, "k": 2}),
 ]
 
-for name, settings in [*((name, {}) for name in SAMPLERS.entries), *VARIANTS]:
+TRAINED = [name for name in MODELS.entries if issubclass(MODELS.load(name), Model)]
+SUITES = [
+    *((testing.SamplerContract, name, {}) for name in SAMPLERS.entries),
+    *((testing.SamplerContract, name, settings) for name, settings in VARIANTS),
+    *((testing.LossContract, name, {}) for name in LOSSES.entries),
+    (testing.LossContract, "debiased", {"adaptive": False}),
+    *((testing.ModelContract, name, {}) for name in TRAINED),
+]
+
+for contract, name, settings in SUITES:
     for device, marks in (("cpu", []), ("cuda", [pytest.mark.cuda])):
-        title = "_".join(["Test", name, *(f"{k}={v}" for k, v in settings.items()), device])
-        attributes = {"sampler": name, "settings": settings, "device": device, "pytestmark": marks}
-        globals()[title] = type(title, (testing.SamplerContract,), attributes)
+        words = ["Test", contract.role, name, *(f"{k}={v}" for k, v in settings.items()), device]
+        own = {contract.role: name, "settings": settings, "device": device, "pytestmark": marks}
+        globals()["_".join(words)] = type("_".join(words), (contract,), own)
+del contract
 
 
-def test_no_sampler_escapes_the_suite():
+@pytest.mark.parametrize(
+    ("registry", "base"), [(SAMPLERS, Sampler), (LOSSES, Loss), (MODELS, Model)]
+)
+def test_no_part_escapes_the_suite(registry, base):
+    package = importlib.import_module(registry.package)
     written = {
-        kind
-        for module in pkgutil.walk_packages(negbench.samplers.__path__, "negbench.samplers.")
+        f"{kind.__module__}:{kind.__name__}"
+        for module in pkgutil.walk_packages(package.__path__, f"{registry.package}.")
         for _, kind in inspect.getmembers(importlib.import_module(module.name), inspect.isclass)
-        if issubclass(kind, Sampler) and not inspect.isabstract(kind)
+        if issubclass(kind, base) and not inspect.isabstract(kind)
     }
-    suites = [kind for title, kind in globals().items() if title.startswith("Test_")]
-    assert written == {SAMPLERS.load(suite.sampler) for suite in suites}
+    assert written <= {f"{registry.package}.{entry.code}" for entry in registry.entries.values()}
 
 
 @pytest.fixture
@@ -64,7 +78,7 @@ def test_the_suite_catches_a_sampler_that_returns_positives(trial, monkeypatch):
         return Negatives(batch.positives[:, None], torch.ones(len(batch), 1, dtype=torch.bool))
 
     monkeypatch.setattr(Uniform, "sample", sample)
-    with pytest.raises(AssertionError, match="is no negative"):
+    with pytest.raises(BrokenPartError, match="training pairs"):
         testing.SamplerContract().test_only_negatives_are_drawn(trial)
 
 

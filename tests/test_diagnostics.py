@@ -15,11 +15,13 @@ def test_the_probe_counts_a_small_case_by_hand():
     model = View(torch.tensor([1.0, 1, 0, 1, -1, 2])[:, None], 2)
     batch = Batch.of(torch.tensor([[0, 2], [1, 3]]))
     negatives = Negatives(
-        torch.tensor([[3, 4, 5], [4, 2, 5]]), torch.tensor([[1, 1, 0], [1, 1, 1]]) > 0
+        torch.tensor([[3, 4, 5], [4, 2, 5]]), torch.tensor([[1, 1, 0], [1, 0, 1]]) > 0
     )
-    above, popularity, held_out, in_training, count = Probe(task)(batch, negatives, model).tolist()
-    assert (above, held_out, in_training, count) == (2, 2, 1, 5)
-    assert popularity == approx(5 / 8 + 2 / 8 + 2 / 8 + 7 / 8 + 2 / 8)
+    probe = Probe(task)
+    probe.inspect(batch, batch, negatives, model)
+    above, popularity, held_out, in_training, count = probe.read()
+    assert (above, held_out, in_training, count) == (2, 2, 0, 4)
+    assert popularity == approx(5 / 8 + 2 / 8 + 2 / 8 + 2 / 8)
 
 
 def diagnostics_of(sampler, monkeypatch):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from negbench.core.registry import SAMPLERS
+from negbench.core.registry import LOSSES, SAMPLERS
 from negbench.data.builtin.manifests import manifests
 from negbench.studies.study import built_in_studies, read_study
 
@@ -82,15 +82,25 @@ def test_the_loop_examples_lower_their_loss(block):
     assert losses[1] < losses[0]
 
 
-def test_the_sampler_on_the_page_is_the_example_file():
-    assert python_blocks("docs/own-sampler.md")[0] in (ROOT / "examples/my_sampler.py").read_text()
+@pytest.mark.parametrize(
+    ("page", "kind"), [("own-sampler", "sampler"), ("own-loss-or-model", "loss")]
+)
+def test_the_class_on_the_page_is_the_example_file(page, kind):
+    assert python_blocks(f"docs/{page}.md")[0] in (ROOT / f"examples/my_{kind}.py").read_text()
 
 
 @pytest.mark.parametrize("name", SAMPLERS.entries)
 def test_each_sampler_and_its_settings_are_documented(name):
-    entry = (ROOT / "docs/samplers.md").read_text().split(f"### `{name}`\n")[1].split("\n#")[0]
-    own = set(SAMPLERS.load(name).Config.model_fields) - {"k", "refresh", "base_settings"}
-    assert [setting for setting in own if f"`{setting}`" not in entry] == []
+    text = (ROOT / "docs/samplers.md").read_text().split(f"### `{name}`\n")[1].split("\n#")[0]
+    entry = SAMPLERS.entries[name]
+    kind = LOSSES.load(entry.loss) if entry.recipe else SAMPLERS.load(name)
+    shared = {"k", "refresh", "base_settings", *LOSSES.load("softmax").Config.model_fields}
+    assert [key for key in set(kind.Config.model_fields) - shared if f"`{key}`" not in text] == []
+
+
+@pytest.mark.parametrize("name", LOSSES.entries)
+def test_each_loss_is_documented(name):
+    assert f"| `{name}` |" in (ROOT / "docs/methods.md").read_text()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

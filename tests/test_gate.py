@@ -51,7 +51,8 @@ def test_unchanged_code_passes_also_with_other_seeds(cli):
 def test_a_broken_sampler_is_caught_although_its_old_runs_are_stored(cli):
     Path("own.py").write_text(
         EXAMPLE.read_text().replace(
-            "candidates.targets.gather(1, best)", "batch.positives[:, None]"
+            "candidates.targets.gather(1, best)",
+            "candidates.targets.gather(1, scores.argmin(1, True))",
         )
     )
     outcome = cli(f"{CHECK} --json --junit out/j.xml --summary out/s.md")

@@ -7,9 +7,9 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from negbench.samplers.debiased import Prior, exact_weights, printed_weights
-from negbench.samplers.negatives import Batch
-from negbench.samplers.propensity import list_mle
+from negbench.losses.debiased import Prior, exact_weights, printed_weights
+from negbench.losses.propensity import list_mle
+from negbench.models.batch import Batch
 from negbench.testing import Trial, small_split
 
 
@@ -50,26 +50,31 @@ def test_with_nothing_unobserved_debiased_is_unbiased(form):
 @pytest.mark.parametrize("adaptive", [True, False])
 @pytest.mark.parametrize("form", ["normalised", "printed", "exact"])
 def test_each_form_matches_its_formula_written_with_scalars(form, adaptive):
-    sampler = step_of("debiased", form=form, k=2, tau=3, prior=0.4, adaptive=adaptive)[0].sampler
-    pi, c, tau = 0.4, sampler.graph.density / 0.4, 3
+    trainer, _ = step_of("debiased", form=form, k=2, tau=3, prior=0.4, adaptive=adaptive)
+    pi, c = 0.4, trainer.task.graph.density / 0.4
     b1, b2 = pi * c * (1 - c) / (1 - pi), (1 - pi * c) * c / (1 - pi)
     g_i, *g_j = scores = [0.7, -0.2, 1.1]
     phi_i, *phi_j = propensities = [0.3, 0.1, 0.6]
-    if not adaptive:
-        g_j = [(g_j[0] / phi_j[0] + g_j[1] / phi_j[1]) / (1 / phi_j[0] + 1 / phi_j[1])] * 2
-    total = math.exp(g_i) + sum(tau / 2 * math.exp(g) for g in g_j)
-    p_i = math.exp(g_i) / total
-    listed = [(g, tau / 2 * math.exp(g) / total, phi) for g, phi in zip(g_j, phi_j, strict=True)]
-    expected = {
-        "normalised": (c / phi_i)
-        * math.log(1 + sum(tau / 2 * b2 / phi * math.exp(g - g_i) for g, _, phi in listed)),
-        "printed": -(c / phi_i + tau * b1 * p_i / phi_i) * g_i
-        + sum(b2 * p / phi * g for g, p, phi in listed),
-        "exact": -(c * (1 - p_i) / phi_i + tau * pi * c * (1 / phi_i - 1) * p_i / (1 - pi)) * g_i
-        + sum((1 - pi * c) * p / (1 - pi) * g for g, p, _ in listed),
-    }
-    found = sampler.risk(torch.tensor([scores]), torch.tensor([propensities]))
-    assert found.item() == pytest.approx(expected[form], rel=1e-5)
+
+    def formula(negatives):
+        tau = 1.5 * len(negatives)
+        total = math.exp(g_i) + sum(1.5 * math.exp(g) for g, _ in negatives)
+        p_i = math.exp(g_i) / total
+        listed = [(g, 1.5 * math.exp(g) / total, phi) for g, phi in negatives]
+        pull = c * (1 - p_i) / phi_i + tau * pi * c * (1 / phi_i - 1) * p_i / (1 - pi)
+        return {
+            "normalised": (c / phi_i)
+            * math.log(1 + sum(1.5 * b2 / phi * math.exp(g - g_i) for g, _, phi in listed)),
+            "printed": -(c / phi_i + tau * b1 * p_i / phi_i) * g_i
+            + sum(b2 * p / phi * g for g, p, phi in listed),
+            "exact": -pull * g_i + sum((1 - pi * c) * p / (1 - pi) * g for g, p, _ in listed),
+        }[form]
+
+    negatives = list(zip(g_j, phi_j, strict=True))
+    alone = sum(formula([(g, phi)]) / phi for g, phi in negatives) / sum(1 / phi for phi in phi_j)
+    lists = torch.tensor([scores]), torch.tensor([propensities]), torch.ones(1, 3, dtype=torch.bool)
+    found = trainer.sampler.context.loss.risk(*lists)
+    assert found.item() == pytest.approx(formula(negatives) if adaptive else alone, rel=1e-5)
 
 
 @pytest.mark.parametrize("varying", [False, True])
@@ -104,7 +109,7 @@ def test_the_prior_stays_between_the_density_and_0_9():
 
 def test_the_propensity_starts_at_c_and_is_eq_9s_mlp():
     trainer, (batch, negatives, view) = step_of("debiased", prior_ratio=4)
-    net, anchors, targets = trainer.sampler.network, batch.anchors, negatives.targets
+    net, anchors, targets = trainer.sampler.context.loss.network, batch.anchors, negatives.targets
     g = view.score(anchors, targets)
     assert_close(net(view.embeddings, anchors, targets, g), torch.full_like(g, 0.25))
 
@@ -119,7 +124,7 @@ def test_the_propensity_starts_at_c_and_is_eq_9s_mlp():
 def test_list_mle_is_a_distribution_over_orders_that_favours_the_right_one():
     phi = torch.tensor([[0.9, 0.1, 0.5, 0.3]])
     orders = torch.tensor(list(itertools.permutations(range(4)))).float()
-    chances = (-list_mle(phi.expand(24, -1), orders)).exp()
+    chances = (-list_mle(phi.expand(24, -1), orders, orders >= 0)).exp()
     assert chances.sum().item() == pytest.approx(1)
     assert orders[chances.argmax()].tolist() == [3, 0, 2, 1]
 
@@ -135,13 +140,14 @@ def test_list_mle_is_a_distribution_over_orders_that_favours_the_right_one():
 )
 def test_where_the_propensity_gets_its_gradient(settings, learns):
     trainer, step = step_of("debiased", **{"moment_weight": 0, "order_weight": 0} | settings)
-    assert gradient(trainer.sampler.loss(*step), trainer.sampler.network.output).any() == learns
+    network = trainer.sampler.context.loss.network
+    assert gradient(trainer.sampler.loss(*step), network.output).any() == learns
 
 
 def test_the_regularisers_do_not_move_the_model():
     gradients = []
     for weight in (0, 5):
         trainer, step = step_of("debiased", moment_weight=weight, order_weight=weight)
-        torch.nn.init.ones_(trainer.sampler.network.output)
+        torch.nn.init.ones_(trainer.sampler.context.loss.network.output)
         gradients.append(gradient(trainer.sampler.loss(*step), trainer.model.rows))
     assert_close(*gradients)

@@ -17,7 +17,7 @@ from torch_geometric.nn import GCNConv, SAGEConv
 from negbench.core.registry import MODELS
 from negbench.kernels.graph import Graph
 from negbench.kernels.sparse.proximity import Proximity
-from negbench.results.config import Choice
+from negbench.results.config import Choice, RunConfig
 from negbench.tasks.link import heart
 from negbench.tasks.link.metrics import Standing, _evaluator, ogb_hits
 from negbench.tasks.link.task import Link
@@ -179,7 +179,12 @@ def test_validation_edges_are_input_only_at_test_and_only_when_asked(model):
     for each in (task, fuller):
         torch.manual_seed(0)
         scores.append(
-            score(each, Choice(name=model), build(MODELS, Choice(name=model), each.graph), ["auc"])
+            score(
+                each,
+                RunConfig(model=Choice(name=model)),
+                build(MODELS, Choice(name=model), each.graph),
+                ["auc"],
+            )
         )
     assert scores[0]["valid"] == scores[1]["valid"] and scores[0]["test"] != scores[1]["test"]
 

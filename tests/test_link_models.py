@@ -11,8 +11,8 @@ from torch_geometric.nn import GCNConv, SortAggregation
 
 from negbench.core.registry import MODELS, SAMPLERS
 from negbench.errors import InputError
+from negbench.models.batch import Batch
 from negbench.results.config import Choice
-from negbench.samplers.negatives import Batch
 from negbench.studies.configs import SplitFacts, resolve
 from negbench.tasks.link.task import Link
 from negbench.testing import small_split
@@ -213,8 +213,8 @@ def test_held_out_edges_enter_only_where_the_protocol_says(name):
     def seen(split, part, valid_edges_at_test):
         options = split.options | {"valid_edges_at_test": valid_edges_at_test}
         task = Link(replace(split, options=options), CPU)
-        choice = configured(task, name)[0].model
-        return judged(task, choice, model, part).score_each(*PAIRS.T)
+        config = configured(task, name)[0]
+        return judged(task, config, model, part).score_each(*PAIRS.T)
 
     other_test = with_arrays(test=SPLIT.arrays["test"][:50])
     model = trained(name)

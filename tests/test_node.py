@@ -17,9 +17,9 @@ from torch_geometric.nn import GCNConv
 from negbench.data.builtin.readers import wiki_cs
 from negbench.data.splits.nodes import node_split
 from negbench.errors import InputError
+from negbench.models.batch import Batch
 from negbench.models.contrastive.gca import unimportance
 from negbench.models.view import View
-from negbench.samplers.negatives import Batch
 from negbench.studies.configs import SplitFacts, resolve
 from negbench.tasks.node import linear_probe
 from negbench.tasks.node.task import Node
@@ -45,7 +45,7 @@ def full_loss(trainer, view):
 @pytest.mark.parametrize("recomputed", [False, True])
 def test_full_is_the_papers_objective(recomputed, device, monkeypatch):
     if recomputed:
-        monkeypatch.setattr("negbench.samplers.fixed.full._MOST_SCORES_KEPT", 0)
+        monkeypatch.setattr("negbench.samplers.negatives._MOST_SCORES_KEPT", 0)
     trainer = trainer_of("full", device=device)
     view = trainer.model.encode()
     y, z = normalize(view.embeddings).double().chunk(2)
@@ -123,7 +123,7 @@ def test_eight_negatives_and_nothing_of_size_n_by_n(name):
 def test_degrees_and_density_are_the_input_graphs():
     edges = small_split("node").arrays["edges"]
     sampler = trainer_of("debiased", **{"debiased.prior_ratio": 2}).sampler
-    assert sampler.prior.pi == pytest.approx(2 * len(edges) / math.comb(N, 2))
+    assert sampler.context.loss.prior.pi == pytest.approx(2 * len(edges) / math.comb(N, 2))
     assert sampler.graph.degrees.tolist() == 2 * np.bincount(edges.ravel()).tolist()
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from negbench.core import plugins
+from negbench.testing import SamplerContract
 
 EXAMPLE = Path(__file__).parents[1] / "examples/my_sampler.py"
 
@@ -87,15 +88,139 @@ def test_a_plug_in_that_cannot_load_gets_one_message(name, edit, words, mine, tr
     assert train("--sampler", name).refused(*words)
 
 
-def test_a_plug_in_that_raises_fails_alone_with_its_traceback(mine, train):
-    mine.write_text(mine.read_text().replace("config.pool)", "config.pol)"))
+@pytest.mark.parametrize("error", ["KeyError('oops')", "OSError(5, 'oops')", "SystemExit('oops')"])
+def test_a_plug_in_that_raises_fails_alone_with_its_traceback(error, mine, train):
+    mine.write_text(mine.read_text().replace("        candidates =", f"        raise {error}; c ="))
     outcome = train("--sampler mine.py:SemiHard,uniform --json")
     assert [json.loads(line)["status"] for line in outcome.out.splitlines()] == ["failed", "done"]
-    assert outcome.code == 1 and "mine.py" in outcome.err and "'pol'" in outcome.err
+    assert outcome.code == 1 and "mine.py" in outcome.err and "oops" in outcome.err
 
 
-def test_a_plug_in_that_draws_positives_is_exposed_in_the_table(mine, train):
-    mine.write_text(
-        mine.read_text().replace("candidates.targets.gather(1, best)", "batch.positives[:, None]")
-    )
-    assert "100.0% of the negatives were training pairs" in train("--sampler mine.py:SemiHard").out
+@pytest.mark.parametrize(
+    ("returned", "cause"),
+    [
+        ("batch.positives[:, None]", "training pairs"),
+        ("batch.anchors.roll(1)[:, None]", "users"),
+        ("(batch.positives.copy_(batch.positives.roll(1)), candidates.targets[:, :1])[1]", "place"),
+    ],
+)
+def test_a_plug_in_that_breaks_the_contract_has_no_result(returned, cause, mine, train):
+    mine.write_text(mine.read_text().replace("candidates.targets.gather(1, best)", returned))
+    outcome = train("--sampler mine.py:SemiHard --json")
+    record = json.loads(outcome.out)
+    assert (outcome.code, record["status"], record["metrics"]["test"]) == (1, "failed", {})
+    assert cause in record["reason"]
+
+
+def subclass(body="pass", role="sampler", name="uniform", file="sub.py"):
+    head = "from pathlib import Path\nimport torch\nfrom negbench import api\n"
+    Path(file).write_text(f"{head}class Sub(api.built_in({role!r}, {name!r})):\n    {body}\n")
+    return f"{file}:Sub"
+
+
+def test_a_figure_that_is_not_a_number_does_not_lose_the_run(train, cli):
+    name = subclass("diagnostics = lambda self: {'odd': float('nan'), 'even': torch.tensor(2)}")
+    record = train("--json --sampler", name).one
+    assert (record["diagnostics"]["even"], record["remarks"]) == (2, ["odd was nan"])
+    assert train("--json --sampler", name).one["reused"]
+
+
+@pytest.mark.parametrize(
+    ("role", "name", "options"),
+    [
+        ("sampler", "uniform", "--model mf"),
+        ("sampler", "mcns", "--model mf"),
+        ("sampler", "in-batch", "--model mf"),
+        ("sampler", "debiased", "--model lightgcn"),
+        ("loss", "hinge", "--model mf"),
+        ("model", "lightgcn", "--sampler dns"),
+    ],
+)
+def test_an_empty_subclass_scores_the_same(role, name, options, train):
+    names = f"{name},{subclass(role=role, name=name)}"
+    theirs, ours = train(f"--json {options} --{role} {names}").lines
+    assert (ours["metrics"], ours["tuning"]) == (theirs["metrics"], theirs["tuning"])
+    assert [e["loss"] for e in ours["history"]] == [e["loss"] for e in theirs["history"]]
+
+
+def test_what_a_subclass_sets_for_itself_wins_over_what_it_inherits(train):
+    config = "class Config(api.built_in('sampler', 'ahns').Config): pool: int = 3"
+    name = subclass(f"defaults = {{'sampler.alpha': 0.7}}\n    {config}", name="ahns")
+    settings = train("--model mf --json --sampler", name).one["config"]["sampler"]["settings"]
+    assert (settings["pool"], settings["alpha"], settings["beta"]) == (3, 0.7, 16)
+
+
+def test_a_sampler_that_subclasses_nothing_is_known_to_be_unvalidated(mine, train):
+    records = train("--model mf --sampler uniform,mine.py:SemiHard --json").lines
+    sources = [record["tuning"]["source"] for record in records]
+    assert sources == ["validated defaults", "unvalidated defaults"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "defaults = {'lr': -1}",
+        "default_loss = 'absent'",
+        "class Config(api.built_in('sampler', 'uniform').Config): k: api.Count = 0",
+    ],
+)
+def test_an_invalid_default_stays_in_its_own_row(body, train):
+    broken, plain = train(f"--json --sampler {subclass(body)},uniform").lines
+    assert (broken["status"], plain["status"]) == ("skipped", "done")
+    assert "defaults of sub.py:Sub" in broken["reason"]
+
+
+def test_a_misspelt_need_is_refused_and_fails_the_contract(train):
+    name = subclass("needs = ('embedings',)")
+    assert train("--sampler", name).refused("'embedings'", "'embeddings'")
+    with pytest.raises(pytest.fail.Exception, match="embedings"):
+        type("Suite", (SamplerContract,), {"sampler": name})().test_it_runs_on_some_task()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "lr_factor = float(Path('factor.txt').read_text())",
+        "lr_factor = property(lambda self: float(open('factor.txt').read()))",
+        "lr_factor = property(__import__('functools').cache(lambda _, seen=[]: "
+        "(seen or seen.append(float(Path('factor.txt').read_text())) or seen)[0]))",
+    ],
+    ids=["on import", "in the run", "once for all runs"],
+)
+def test_editing_a_file_that_a_plug_in_reads_retrains_its_runs(body, train):
+    command = f"--json --seeds 2 --sampler {subclass(body)}"
+    Path("factor.txt").write_text("1")
+    before = train(command).lines
+    assert [record["reused"] for record in train(command).lines] == [True, True]
+    Path("factor.txt").write_text("3")
+    for old, new in zip(before, train(command).lines, strict=True):
+        assert not new["reused"] and new["history"][0]["loss"] != old["history"][0]["loss"]
+
+
+def test_a_file_that_a_plug_in_writes_is_no_input(train):
+    name = subclass("def end_epoch(self, _): open('log', 'a').write('x'); open('log').read()")
+    assert [train("--json --sampler", name).one["reused"] for _ in range(2)] == [False, True]
+
+
+@pytest.mark.parametrize("target", ["pack", "pack/__init__.py", "pack/inner.py", "pack.inner"])
+def test_a_plug_in_may_be_a_package(target, mine, train):
+    Path("pack").mkdir()
+    Path("pack/__init__.py").write_text("from .inner import SemiHard")
+    text = mine.read_text().replace("import torch", "import torch\nfrom .sizes import POOL")
+    Path("pack/inner.py").write_text(text.replace("Count = 8", "Count = POOL"))
+    for pool in (2, 3):
+        Path("pack/sizes.py").write_text(f"POOL = {pool}")
+        record = train(f"--json --sampler {target}:SemiHard").one
+        assert record["config"]["sampler"]["settings"] == {"pool": pool}
+
+
+def test_a_study_finds_its_model_and_its_loss_beside_it(cli):
+    shutil.copytree(EXAMPLE.parent, "mine")
+    Path("mine/s.yaml").write_text("""
+        datasets: [{name: simulated, set: {users: 100, items: 150, interactions: 800}}]
+        models: [{name: "my_model.py:XSimGcl", set: {noise: 0.1}}]
+        samplers: [{name: dns, loss: "my_loss.py:Focal", set: {loss.gamma: 2}}]
+        set: {epochs: 2}
+    """)
+    settings = cli("reproduce mine/s.yaml --json").lines[-1]["settings"]
+    assert (settings["model.noise"], settings["loss.gamma"]) == (0.1, 2)

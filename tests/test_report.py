@@ -39,7 +39,7 @@ def test_seeds_are_averaged_in_fractions_for_csv_and_percent_for_markdown(train,
 def test_runs_that_differ_in_a_setting_a_split_or_code_are_not_averaged(train, cli, monkeypatch):
     for options in ("--lr 0.01", "--lr 0.02", "--lr 0.02 --split-seed 1"):
         train(options)
-    monkeypatch.setattr("negbench.results.identity._own_code", lambda: "edited")
+    monkeypatch.setattr("negbench.results.identity.source_digest", lambda *modules: "edited")
     train("--lr 0.01")
     rows = cli("report --json --model lightgcn").lines
     assert [row["runs"] for row in rows if row["sampler"]] == [1, 1, 1, 1]

@@ -8,10 +8,8 @@ from scipy.stats import binom, chisquare
 from torch.testing import assert_close
 
 from negbench.api import Batch, Negatives, View, make_sampler
-from negbench.core.registry import LOSSES, SAMPLERS
 from negbench.errors import InputError
 from negbench.kernels.sampling.walks import depth_first_targets
-from negbench.models.base import Model
 from negbench.samplers.negatives import SharedNegatives
 from negbench.testing import Trial, small_split
 
@@ -167,7 +165,7 @@ def test_logq_recovers_the_full_softmax_from_a_sample_that_follows_q(form):
     embeddings = torch.randn(12, 3, requires_grad=True)
     shared = PAIRS[:, 1]  # each item exactly as often as q says
     valid = ~sampler.graph.forbidden.contains(batch.anchors[:, None], shared)
-    negatives = SharedNegatives(shared, valid, sampler.log_q[shared])
+    negatives = SharedNegatives(shared, valid, sampler.law)
     ours = sampler.loss(batch, negatives, View(embeddings, 4)).mean()
     if form == "corrected":
         theirs = full_softmax(embeddings, batch)
@@ -407,14 +405,3 @@ def test_l2_is_as_strong_for_every_number_and_shape_of_negatives(name):
     assert (
         sampler_of(name).sample(batch, model).squared_norm(batch, model) == 12 * rows_per_positive
     )
-
-
-@pytest.mark.parametrize("name", SAMPLERS.entries)
-def test_every_value_of_a_search_space_is_a_valid_setting(name):
-    kind = SAMPLERS.load(name)
-    assert kind.search
-    for key, values in kind.search.items():
-        scope, _, setting = key.rpartition(".")
-        owner = {"": kind, "model": Model}.get(scope) or LOSSES.load(scope)
-        parsed = {getattr(owner.Config.parse(name, {setting: value}), setting) for value in values}
-        assert len(parsed) == len(values) > 1

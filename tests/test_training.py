@@ -46,7 +46,7 @@ def test_a_run_is_reused_until_something_that_decides_it_changes(train, monkeypa
     assert train("--json --sampler RNS --set model.layers=2").one["reused"]
     for change in ("--force", "--lr 0.5", "--seed 1", "--split-seed 1", "--set sampler.k=2"):
         assert not train(f"--json {change}").one["reused"], change
-    monkeypatch.setattr("negbench.results.identity._own_code", lambda: "edited")
+    monkeypatch.setattr("negbench.results.identity.source_digest", lambda *modules: "edited")
     assert not train("--json").one["reused"]
 
 
@@ -206,9 +206,11 @@ def test_ease_refuses_a_huge_catalogue_before_it_allocates(train):
         ("--set lr=nan", ["lr"]),
         ("--set monitor=auc", ["auc"]),
         ("--set k", ["KEY=VALUE"]),
-        ("--sampler debiased --set loss.temperature=2", ["loss.temperature"]),
+        ("--sampler debiased --set loss.temperature=2", ["debiased setting", "temperature"]),
         ("--sampler debiased --loss bpr", ["its own loss"]),
         ("--epochs 0", ["epochs"]),
+        (f"--batch-size {10**20}", ["batch_size"]),
+        ("--sampler rans --set rans.base=uniform --set rans.base.even_anchors=true", ["even_an"]),
         ("--seed 1 --seeds 2", ["not both"]),
         ("--ratios 0.5,0.2,0.2", ["add up to 1"]),
         ("--split leave-one-out --ratios 0.8,0.1,0.1", ["--ratios"]),

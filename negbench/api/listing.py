@@ -45,8 +45,8 @@ def _methods(kind: str) -> list[dict[str, Any]]:
     return [
         {
             "name": name,
-            "summary": registry.entries[name][1] if name in registry.entries else "A plug-in",
-            "aliases": [alias for alias, target in registry.aliases.items() if target == name],
+            "summary": registry.entries[name].summary if name in registry.entries else "A plug-in",
+            "aliases": registry.entries[name].aliases if name in registry.entries else [],
         }
         for name in registry.names
     ]

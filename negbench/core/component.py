@@ -1,13 +1,24 @@
 """What samplers, losses and models have in common."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, ClassVar
 
 from negbench.core.settings import Settings
 from negbench.errors import unknown
 
-SearchSpace = Mapping[str, Sequence[Any]]
+
+@dataclass(frozen=True)
+class Range:
+    """For `search`: any number between two, or any whole number if both are whole."""
+
+    low: float
+    high: float
+    log: bool = False  # spread evenly over the logarithm
+
+
+SearchSpace = Mapping[str, Sequence[Any] | Range]
 
 
 class Capability(StrEnum):
@@ -27,7 +38,7 @@ class Capability(StrEnum):
         """Members or their texts. A misspelt need would otherwise skip every run."""
         listed = [names] if isinstance(names, str) else list(names)
         if strays := [name for name in listed if name not in list(cls)]:
-            raise unknown("need or offer", str(strays[0]), cls)
+            raise unknown("need or offer", str(strays[0]), map(str, cls))
         return list(map(cls, listed))
 
 
@@ -39,6 +50,7 @@ class Component:
     defaults: ClassVar[dict[str, Any]] = {}  # for the rest of the run; keys as for --set
     citation: ClassVar[str] = ""  # its source paper
     revision: ClassVar[int] = 1  # raised when its results change, which makes shipped ones stale
+    config: Any
 
     @classmethod
     def requirements(cls, config: Any) -> Iterable[str]:

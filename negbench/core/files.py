@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from negbench.core.progress import note
-from negbench.errors import DamagedError, InputError
+from negbench.errors import DamagedError, InputError, WriteError
 
 PACKAGE = Path(__file__).parents[1]
 _SCRATCH_HOME = "NEGBENCH_SCRATCH_HOME"
@@ -83,7 +83,7 @@ def write_atomically(path: Path, content: bytes | str) -> None:
             os.fsync(file.fileno())
         partial.replace(target)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
+        raise WriteError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
 
@@ -155,7 +155,7 @@ def read_document(path: Path, version: int) -> dict[str, Any]:
 def check_format(path: Path, found: object, version: int) -> None:
     if isinstance(found, int) and found > version:
         raise NewerFormatError(f"{path} has format {found}; upgrade negbench to open it.")
-    if found != version:
+    if found not in range(1, version + 1):
         raise DamagedError(f"{path} is damaged.")
 
 

@@ -1,158 +1,124 @@
-"""Every method's name. Classes are imported only when a run needs them."""
+"""Finds a sampler, loss, model or task by its name. Classes are imported only when needed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache, cached_property
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
 
 from negbench.core import plugins
+from negbench.core.component import Capability
+from negbench.core.settings import Settings
 from negbench.errors import InputError, unknown
+
+
+class Entry(Settings):
+    """One name of catalogue.yaml, which explains the fields."""
+
+    name: str = ""
+    code: str = ""
+    summary: str = ""
+    aliases: list[str] = []
+    recipe: bool = False
+    loss: str | dict[str, str] = {}
+    refines: list[str] = []
+    set: dict[str, Any] = {}
+    search: dict[str, Any] = {}
+    untuned: list[str] = []
+
+
+@cache
+def _catalogue() -> dict[str, dict[str, Any]]:
+    listed: dict[str, Any] = yaml.safe_load(Path(__file__).with_name("catalogue.yaml").read_bytes())
+    return listed
 
 
 @dataclass(frozen=True)
 class Registry:
-    kind: str
-    package: str
-    entries: dict[str, tuple[str, str]]  # name: (module:Class, summary)
-    aliases: dict[str, str] = field(default_factory=dict)
-    ambiguous: dict[str, str] = field(default_factory=dict)
-    plug_in_base: str | None = None  # module:Class of what users may subclass
+    role: str
+    package: str  # also the group of its entry points
+    bases: tuple[str, ...] = ()  # the classes in its base.py that users may subclass
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        return {name: Entry(name=name, **own) for name, own in _catalogue()[self.role].items()}
 
     @property
     def names(self) -> list[str]:
-        installed = plugins.installed(self.package) if self.plug_in_base else {}
+        installed = plugins.installed(self.package) if self.bases else {}
         return list(dict.fromkeys([*self.entries, *installed]))
 
     def canonical(self, given: str) -> str:
-        if self.plug_in_base and plugins.is_file_name(given):
+        if self.bases and plugins.is_file_name(given):
             return given.strip().removeprefix("./")
         name = given.strip().lower()
-        if name in self.ambiguous:
-            raise InputError(self.ambiguous[name])
-        name = self.aliases.get(name, name)
-        if self.plug_in_base and name.endswith(".py"):
+        if name in self.entries:
+            return name
+        if name.endswith(".py"):
             raise InputError(f"Name the class as well: {given}:ClassName.")
-        if name not in self.entries and name not in self.names:
-            raise unknown(self.kind, given, self.names)
-        return name
+        meanings = [entry.name for entry in self.entries.values() if name in entry.aliases]
+        if len(meanings) > 1:
+            raise InputError(
+                f"Papers use {name!r} for {' and '.join(meanings)}. Name one of those."
+            )
+        if not meanings and name not in self.names:
+            raise unknown(self.role, given, self.names)
+        return meanings[0] if meanings else name
 
     def load(self, name: str) -> Any:
         name = self.canonical(name)
         if name in self.entries:
-            return self._own(self.entries[name][0])
-        assert self.plug_in_base
-        kind, base = plugins.load(self.package, name)[0], self._own(self.plug_in_base)
-        if not (isinstance(kind, type) and issubclass(kind, base)):
-            raise InputError(f"{name} is not a subclass of {base.__module__}.{base.__name__}.")
-        if missing := sorted(kind.__abstractmethods__):  # type: ignore[attr-defined]
+            return _loaded(self, name)
+        kind: Any = plugins.load(self.package, name)[0]
+        bases = tuple(self._class(f"base:{base}") for base in self.bases)
+        if not (isinstance(kind, type) and issubclass(kind, bases)):
+            raise InputError(f"{name} is not a subclass of negbench.api.{self.bases[0]}.")
+        if missing := sorted(getattr(kind, "__abstractmethods__", ())):
             raise InputError(f"{name} has no method {missing[0]!r}.")
+        for declared in ("needs", "offers"):
+            Capability.checked(getattr(kind, declared))
         return kind
 
-    def plug_in_code(self, name: str) -> str | None:
-        """A fingerprint of a plug-in's source, or None for any other text."""
-        foreign = plugins.is_file_name(name) or (name not in self.entries and name in self.names)
-        return plugins.load(self.package, name)[1] if foreign else None
+    def plug_in(self, name: str) -> plugins.PlugIn | None:
+        return None if name in self.entries else plugins.load(self.package, name)[1]
 
-    def _own(self, address: str) -> Any:
-        module, _, attribute = address.partition(":")
+    def ancestor(self, name: str) -> Entry:
+        """The part's own entry, or that of the built-in one that it subclasses, or an empty one."""
+        if name in self.entries:
+            return self.entries[name]
+        by_code = {f"{self.package}.{e.code}": e for e in self.entries.values() if not e.recipe}
+        for kind in self.load(name).__mro__:
+            if entry := vars(kind).get("entry") or by_code.get(
+                f"{kind.__module__}:{kind.__name__}"
+            ):
+                return entry
+        return Entry()
+
+    def _class(self, code: str) -> Any:
+        module, _, attribute = code.partition(":")
         return getattr(import_module(f"{self.package}.{module}"), attribute)
 
 
-SAMPLERS = Registry(
-    "sampler",
-    "negbench.samplers",
-    {
-        "uniform": ("fixed.uniform:Uniform", "Any non-neighbour of the anchor, all equally likely"),
-        "uniform-pairs": ("fixed.uniform_pairs:UniformPairs", "Any pair that is not an edge"),
-        "popularity": ("fixed.popularity:Popularity", "In proportion to a power of the degree"),
-        "in-batch": (
-            "fixed.in_batch:InBatch",
-            "The batch's other positives, and perhaps uniform ones",
-        ),
-        "logq": ("logq:LogQ", "In-batch, corrected for popularity"),
-        "random-walk": ("fixed.random_walk:RandomWalk", "As often as random walks visit"),
-        "feature-similarity": (
-            "fixed.feature_similarity:FeatureSimilarity",
-            "By the features' cosine",
-        ),
-        "sensei": ("fixed.sensei:Sensei", "Widens the positives by proximity, then orders them"),
-        "full": ("fixed.full:Full", "Every non-neighbour; no sampling"),
-        "dns": ("hard.dns:Dns", "The highest-scoring of a pool of uniform candidates"),
-        "ahns": ("hard.ahns:Ahns", "A candidate whose hardness suits the positive's score"),
-        "srns": ("hard.srns:Srns", "Remembered hard candidates whose score wavers"),
-        "mcns": ("hard.mcns:Mcns", "Markov chains that follow the model's scores"),
-        "mixgcf": ("hard.mixgcf:MixGcf", "Hard candidates mixed with the positive, layer by layer"),
-        "irgan": ("learned.irgan:Irgan", "An adversarial generator over all targets"),
-        "nmrn": ("learned.nmrn:Nmrn", "An adversarial generator over a uniform pool"),
-        "unbiased": ("unbiased:Unbiased", "Ground-Up, for unbiased observations"),
-        "debiased": ("debiased:Debiased", "Ground-Up, with a class prior and learned propensities"),
-        "rans": ("hard.rans:Rans", "One pool, whose easy negatives make way for hard ones"),
-    },
-    aliases={
-        "rns": "uniform",
-        "usns": "uniform",
-        "uns": "uniform-pairs",
-        "rwns": "random-walk",
-    },
-    plug_in_base="base:Sampler",
-    ambiguous={
-        "pns": "'pns' is 'popularity' in the Ground-Up paper and 'feature-similarity' in the RANS "
-        "paper. Name the one you mean."
-    },
-)
+@cache
+def _loaded(registry: Registry, name: str) -> Any:
+    entry = registry.entries[name]
+    kind = registry._class(entry.code)
+    # A recipe gets a class of its own, so that a subclass of it is the whole recipe too.
+    own = {"entry": entry, "__module__": kind.__module__}
+    return type(name, (kind,), own) if entry.recipe else kind
 
-MODELS = Registry(
-    "model",
-    "negbench.models",
-    {
-        "mf": ("recommend.mf:MatrixFactorisation", "Matrix factorisation"),
-        "lightgcn": (
-            "recommend.lightgcn:LightGcn",
-            "Embeddings averaged over hops of the user-item graph",
-        ),
-        "gcn": ("link.gcn:Gcn", "Graph convolutions, with an MLP or dot-product decoder"),
-        "sage": ("link.sage:Sage", "GraphSAGE, with the same decoders"),
-        "gat": ("link.gat:Gat", "Graph attention, with the same decoders"),
-        "seal": ("link.seal:Seal", "A GNN on the labelled subgraph around each pair"),
-        "neo-gnn": ("link.neo_gnn:NeoGnn", "A GCN mixed with a learned overlap of neighbourhoods"),
-        "elph": ("link.elph:Elph", "A GCN beside counts of nodes by their distances from the pair"),
-        "buddy": ("link.buddy:Buddy", "The same counts, beside features that are propagated once"),
-        "grace": (
-            "contrastive.grace:Grace",
-            "A GCN trained to match two corrupted views of the graph",
-        ),
-        "gca": ("contrastive.gca:Gca", "GRACE that spares central edges and features"),
-        "most-popular": (
-            "recommend.most_popular:MostPopular",
-            "Reference: items by training count",
-        ),
-        "ease": ("recommend.ease:Ease", "Reference: a closed-form item-item model"),
-        "common-neighbours": ("link.heuristics:CommonNeighbours", "Reference: their number"),
-        "adamic-adar": ("link.heuristics:AdamicAdar", "Reference: the same, by 1 / log degree"),
-        "resource-allocation": ("link.heuristics:ResourceAllocation", "Reference: by 1 / degree"),
-        "raw-features": (
-            "contrastive.raw_features:RawFeatures",
-            "Reference: the probe on the features alone",
-        ),
-    },
-)
 
-LOSSES = Registry(
-    "loss",
-    "negbench.losses",
-    {
-        "bpr": ("bpr:Bpr", "Logistic loss on the gap between the positive and each negative"),
-        "bce": ("bce:Bce", "Binary cross-entropy on each score"),
-        "softmax": ("softmax:Softmax", "Sampled softmax, with optional cosine and temperature"),
-        "hinge": ("hinge:Hinge", "A margin between the positive and each negative"),
-    },
-)
+SAMPLERS = Registry("sampler", "negbench.samplers", ("Sampler",))
+LOSSES = Registry("loss", "negbench.losses", ("Loss",))
+MODELS = Registry("model", "negbench.models", ("Model", "Reference"))
+TASKS = Registry("task", "negbench.tasks")
 
-TASKS = Registry(
-    "task",
-    "negbench.tasks",
-    {
-        "recommend": ("recommend.task:Recommend", "Rank all unseen items for each user"),
-        "link": ("link.task:Link", "Tell held-out edges from pairs that are not edges"),
-        "node": ("node.task:Node", "Learn without labels, then classify nodes with a linear probe"),
-    },
-)
+
+def built_in(role: Literal["sampler", "loss", "model"], name: str) -> Any:
+    """Its class, to subclass. A subclass starts from the same settings."""
+    registries: dict[str, Registry] = {each.role: each for each in (SAMPLERS, LOSSES, MODELS)}
+    if role not in registries:
+        raise unknown("kind of part", role, registries)
+    return registries[role].load(name)

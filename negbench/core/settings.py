@@ -2,17 +2,21 @@
 
 import reprlib
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from negbench.errors import InputError, unknown
+
+Count = Annotated[int, Field(ge=1, le=65_536)]
 
 
 class Settings(BaseModel):
     """Frozen settings that refuse unknown keys, so that a typo stops a run before it starts."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True
+    )
 
     @classmethod
     def parse(cls, owner: str, values: Mapping[str, Any]) -> Self:

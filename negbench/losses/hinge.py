@@ -5,6 +5,9 @@ from torch import Tensor
 
 from negbench.core.settings import Settings
 from negbench.losses.base import Loss, mean_of_valid
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch
+from negbench.models.view import View
 
 
 class Hinge(Loss):
@@ -13,5 +16,7 @@ class Hinge(Loss):
 
     config: Config
 
-    def __call__(self, positive: Tensor, negative: Tensor, valid: Tensor) -> Tensor:
-        return mean_of_valid((self.config.margin + negative - positive[:, None]).relu(), valid)
+    def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
+        positive, negative = negatives.scores(batch, scorer)
+        shortfalls = self.config.margin + negative - positive[:, None]
+        return mean_of_valid(shortfalls.relu(), negatives.valid)

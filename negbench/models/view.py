@@ -1,6 +1,7 @@
 """The model as samplers and tasks see it: encoded once, then asked for any number of scores."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Protocol
 
 from torch import Tensor
@@ -36,13 +37,21 @@ class View:
     "dot-product scores" among its needs, and `layers` for one that lists "layers".
     """
 
+    penalty: Tensor | None = None  # a scalar that the model adds to the batch's mean loss
+    cosine = False
+
     def __init__(
-        self, embeddings: Tensor, first_target: int = 0, layers: Sequence[Tensor | None] = ()
+        self,
+        embeddings: Tensor,
+        first_target: int = 0,
+        layers: Sequence[Tensor | None] = (),
+        penalty: Tensor | None = None,
     ) -> None:
         """Layers after the first are None if the model knew that they would not be needed."""
         self.embeddings = embeddings
         self.first_target = first_target
         self._layers = layers or [embeddings]
+        self.penalty = penalty
 
     @property
     def layers(self) -> list[Tensor]:
@@ -66,6 +75,7 @@ class View:
 
     def score_vectors(self, anchors: Tensor, vectors: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against made-up embeddings (batch, k, dim)."""
+        vectors = normalize(vectors, dim=-1) if self.cosine else vectors
         return (gather(self.embeddings, anchors)[:, None] * vectors).sum(-1)
 
     def score_all(self, anchors: Tensor) -> Tensor:
@@ -85,9 +95,7 @@ class View:
         return [self]
 
     def by_cosine(self) -> "View":
-        return _CosineView(normalize(self.embeddings), self.first_target, self._layers)
-
-
-class _CosineView(View):
-    def score_vectors(self, anchors: Tensor, vectors: Tensor) -> Tensor:
-        return super().score_vectors(anchors, normalize(vectors, dim=-1))
+        """The same scorer, with any decoder that it has, on embeddings of unit length."""
+        view = copy(self)
+        view.embeddings, view.cosine = normalize(self.embeddings), True
+        return view

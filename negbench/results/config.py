@@ -1,15 +1,15 @@
 """Everything that a run is told, with every default filled in."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from negbench.core.settings import Settings
 
 
 class Training(Settings):
     epochs: PositiveInt = 300  # at most; early stopping usually comes first
-    batch_size: PositiveInt
+    batch_size: Annotated[int, Field(ge=1, le=2**62)]
     lr: PositiveFloat = 0.001
     schedule: Literal["constant", "cosine"] = "constant"  # cosine: lr falls to 0 over `epochs`
     l2: NonNegativeFloat = 0.0  # on the embedding rows of each batch, as in LightGCN
@@ -19,6 +19,7 @@ class Training(Settings):
     eval_every: PositiveInt = 1
     monitor: str  # the validation metric that picks the epoch
     monitor_users: PositiveInt | None = None  # it is over a fixed sample, if there are more
+    rank_by: Literal["score", "cosine"] = "score"  # set to cosine for a loss that trains on them
     track: bool = False  # also plot it on the training and test pairs, which decide nothing
 
 

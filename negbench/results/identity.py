@@ -1,29 +1,49 @@
-"""A fingerprint of the code that trains and scores a run, which is part of its id."""
+"""A fingerprint of the code that one run uses, which is part of its id."""
 
-from functools import cache
 from importlib.metadata import version
 
 from negbench.core.files import PACKAGE, digest, digest_files
-from negbench.core.registry import SAMPLERS
+from negbench.core.imports import COMPUTING, source_digest
+from negbench.core.plugins import PlugIn
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS, Registry
 from negbench.results.config import RunConfig
 
-_TRAINS_AND_SCORES = ("training", "tasks", "samplers", "models", "losses", "kernels")
+
+def parts_of(config: RunConfig) -> list[tuple[Registry, str]]:
+    parts = [(MODELS, config.model.name)]
+    if config.sampler and config.loss:
+        name, kind = config.sampler.name, SAMPLERS.load(config.sampler.name)
+        inner = kind.inner_samplers(kind.Config.parse(name, config.sampler.settings))
+        parts += [(SAMPLERS, sampler) for sampler in (name, *inner)]
+        parts += [] if kind.own_loss else [(LOSSES, config.loss.name)]
+    return parts
 
 
-@cache
-def _own_code() -> str:
-    paths = [
-        path for folder in _TRAINS_AND_SCORES for path in sorted((PACKAGE / folder).rglob("*.py"))
-    ]
+def _all(task: str, config: RunConfig) -> list[tuple[Registry, str]]:
+    """That has a say in a run's record."""
+    return [(TASKS, task), (MODELS, TASKS.load(task).floor), *parts_of(config)]
+
+
+def plug_ins_of(config: RunConfig) -> dict[str, PlugIn]:
+    return {name: found for registry, name in parts_of(config) if (found := registry.plug_in(name))}
+
+
+def revisions_of(task: str, config: RunConfig) -> dict[str, int]:
+    return {
+        f"{registry.role} {name}": registry.load(name).revision
+        for registry, name in _all(task, config)
+    }
+
+
+def code_digest(task: str, config: RunConfig) -> str:
+    plug_ins = plug_ins_of(config).values()
+    if plug_ins:  # which may use any part of negbench
+        own = digest_files(
+            sorted(f for layer in COMPUTING for f in (PACKAGE / layer).rglob("*.py"))
+        )
+    else:
+        modules = {registry.load(name).__module__ for registry, name in _all(task, config)}
+        own = source_digest("negbench.training.runner", *sorted(modules))
     # Without the build, such as +cpu, so that a laptop can drive a cluster of GPUs.
-    return digest([digest_files(paths), version("torch").partition("+")[0]])
-
-
-def named_by(config: RunConfig) -> list[str]:
-    """What may be a plug-in: the sampler, or a sampler that one of its settings names."""
-    named = [config.sampler.name, *config.sampler.settings.values()] if config.sampler else []
-    return [name for name in named if isinstance(name, str)]
-
-
-def code_digest(config: RunConfig) -> str:
-    return digest([_own_code(), *filter(None, map(SAMPLERS.plug_in_code, named_by(config)))])
+    torch = version("torch").partition("+")[0]
+    return digest([own, torch, *(plug_in.fingerprint for plug_in in plug_ins)])

@@ -2,12 +2,12 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from negbench.results.config import RunConfig
 from negbench.results.split_info import SplitInfo
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
 Metrics = dict[str, dict[str, float]]  # "valid" or "test" -> metric -> fraction
 
 
@@ -58,7 +58,15 @@ class Record(BaseModel):
     history: list[Epoch] = []
     data: SplitInfo
     environment: dict[str, Any]
+    inputs: dict[str, str] = {}  # the digests of the files that plug-ins read during the run
     created: str
+
+    @field_validator("diagnostics", mode="before")
+    @classmethod
+    def _without_gaps(cls, figures: Any) -> Any:
+        """Format 1 stored a NaN as null."""
+        is_dict = isinstance(figures, dict)
+        return {k: v for k, v in figures.items() if v is not None} if is_dict else figures
 
     @property
     def title(self) -> str:

@@ -1,16 +1,17 @@
 """Shipped results: one JSON line a run, valid while its parts' revisions and its config are."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
 from negbench.core.files import check_format, shipped, write_atomically
-from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS, Registry
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS, Registry
 from negbench.errors import DamagedError, InputError
 from negbench.results.config import Choice, RunConfig
+from negbench.results.identity import revisions_of
 from negbench.results.record import Epoch, Record
 from negbench.results.user_sums import UserSums
 
@@ -44,25 +45,10 @@ class ShippedRun(BaseModel):
         for key in then | now:
             if then.get(key) != now.get(key):
                 return f"it had {key}={then.get(key)}, which is {now.get(key)} today"
-        for part, revision in revisions(config, self.record.data.task).items():
+        for part, revision in revisions_of(self.record.data.task, config).items():
             if (earlier := self.revisions.get(part)) != revision:
                 return f"it used revision {earlier} of the {part}, which is at {revision} today"
         return None
-
-
-def parts(config: RunConfig, task: str) -> Iterator[tuple[Registry, str]]:
-    """All that has a say in a run's record, the floor's model included."""
-    yield TASKS, task
-    yield MODELS, TASKS.load(task).floor
-    for registry, choice in _choices(config):
-        kind = registry.load(choice.name)
-        yield registry, choice.name
-        for inner in kind.inner_samplers(kind.Config.parse(choice.name, choice.settings)):
-            yield SAMPLERS, inner
-
-
-def revisions(config: RunConfig, task: str) -> dict[str, int]:
-    return {f"{r.kind} {name}": r.load(name).revision for r, name in parts(config, task)}
 
 
 def _choices(config: RunConfig) -> list[tuple[Registry, Choice]]:
@@ -77,8 +63,8 @@ def _settings(config: RunConfig) -> dict[str, Any]:
     flat = config.training.model_dump(mode="json") if config.training else {}
     for registry, choice in _choices(config):
         whole = registry.load(choice.name).Config.parse(choice.name, choice.settings)
-        flat[registry.kind] = choice.name
-        flat |= {f"{registry.kind}.{k}": v for k, v in whole.model_dump(mode="json").items()}
+        flat[registry.role] = choice.name
+        flat |= {f"{registry.role}.{k}": v for k, v in whole.model_dump(mode="json").items()}
     return flat
 
 

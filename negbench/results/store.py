@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from negbench.core.files import digest, locked, read_document, sweep, write_atomically
+from negbench.core.inputs import unchanged
 from negbench.core.progress import note
 from negbench.core.tensors import read_arrays
 from negbench.errors import DamagedError, InputError
@@ -36,6 +37,11 @@ class RunFolder:
     def checkpoint(self) -> Path:
         return self.path / "checkpoint.safetensors"
 
+    @property
+    def retraining(self) -> Path:
+        """Names the --force command that has yet to train this run again."""
+        return self.path / "retraining"
+
     def read(self) -> Record:
         document = read_document(self.record, RECORD_FORMAT)
         # A changed digit is still valid JSON. The first release wrote no checksum.
@@ -53,6 +59,7 @@ class RunFolder:
         except (FileNotFoundError, DamagedError):
             return None
         is_this_run = record.status == "done" and record.id == self.path.name
+        is_this_run = is_this_run and unchanged(record.inputs)
         return record.model_copy(update={"reused": True}) if is_this_run else None
 
     def per_user(self) -> dict[str, Any]:
@@ -64,6 +71,9 @@ class RunFolder:
             return {}
 
     def write(self, record: Record) -> None:
+        """A failure never replaces a result."""
+        if record.status != "done" and self.finished():
+            return
         document = json.loads(record.model_dump_json())
         text = json.dumps(document | {"checksum": digest(document)}, indent=1, ensure_ascii=False)
         write_atomically(self.record, text)

@@ -1,27 +1,21 @@
 """The one interface of every sampler. Most write `sample` and nothing else."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 import torch
-from pydantic import Field
 from torch import Tensor, nn
 
 from negbench.core.component import Component
-from negbench.core.settings import Settings
-from negbench.kernels.embedding.bpr import bpr_of_triples, has_kernel
 from negbench.kernels.graph import Graph
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
 from negbench.losses.base import Loss
-from negbench.losses.bpr import Bpr
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch, shuffled_batches
 from negbench.models.view import View
-from negbench.samplers.negatives import Batch, Negatives
-
-SearchSpace = Mapping[str, Sequence[Any]]
-Count = Annotated[int, Field(ge=1, le=65_536)]
 
 
 @dataclass(frozen=True)
@@ -37,13 +31,9 @@ class Context:
 class Sampler(Component, nn.Module, ABC):
     """Parameters are trained with the model's, and they and buffers are checkpointed."""
 
-    Config: ClassVar[type[Settings]] = Settings
-    search: ClassVar[SearchSpace] = {}  # the values worth tuning over
-    needs: ClassVar[tuple[str, ...]] = ()  # of the model, the loss or the data, such as "layers"
     # A name, or names by task. Otherwise the task's usual loss is taken.
     default_loss: ClassVar[str | Mapping[str, str]] = {}
-    own_loss: ClassVar[bool] = False
-    defaults: ClassVar[dict[str, Any]] = {}  # for other parts of the run; keys as for --set
+    own_loss: ClassVar[bool] = False  # for a method whose draws and loss cannot be parted
     keeps_anchor: ClassVar[bool] = True
 
     def __init__(self, config: Any, context: Context) -> None:
@@ -52,6 +42,7 @@ class Sampler(Component, nn.Module, ABC):
         self.context = context
         self.graph = context.graph
         self.generator = context.generator
+        self._loss = context.loss  # as a submodule, so that its state goes where this one's does
         self.epoch = 0  # the current one, counted from 0
         self.optimisers: list[torch.optim.Optimizer] = []  # for parameters that it steps itself
         self.setup()
@@ -62,19 +53,12 @@ class Sampler(Component, nn.Module, ABC):
         """Builds tables, buffers and parameters."""
 
     @abstractmethod
-    def sample(self, batch: Batch, model: View) -> Negatives: ...
+    def sample(self, batch: Batch, scorer: View) -> Negatives: ...
 
-    def loss(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
+    def loss(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         """Each row's loss (batch,). Rows without a valid negative are left out afterwards."""
         assert self.context.loss is not None, "a sampler with own_loss overrides this"
-        if type(self.context.loss) is Bpr and _are_triples(negatives, model):
-            return bpr_of_triples(
-                model.embeddings, batch.anchors, batch.positives, negatives.targets
-            )
-        first, *others = (
-            self.context.loss(*negatives.scores(batch, head), negatives.valid)
-            for head in model.heads()
-        )
+        first, *others = (self.context.loss.forward(batch, negatives, h) for h in scorer.heads())
         return sum(others, first)
 
     def positives(self, epoch: int) -> Tensor:
@@ -84,13 +68,8 @@ class Sampler(Component, nn.Module, ABC):
             return edges
         return edges.where(self.random(len(edges), 1) < 0.5, edges.flip(1))
 
-    def end_epoch(self, model: View) -> None:
+    def end_epoch(self, scorer: View) -> None:
         """Updates the sampler's own state. The view has no dropout and no gradients."""
-
-    @classmethod
-    def requirements(cls, config: Any) -> tuple[str, ...]:
-        """`needs`, for a sampler whose settings change them."""
-        return cls.needs
 
     @property
     def protected_epochs(self) -> int:
@@ -118,7 +97,8 @@ class Sampler(Component, nn.Module, ABC):
 
     def uniform(self, anchors: Tensor, k: int) -> Negatives:
         """k uniform non-neighbours of each anchor, with replacement."""
-        return Negatives(*self.non_neighbours.draw(anchors, k, self.generator))
+        law = self.non_neighbours
+        return Negatives(*law.draw(anchors, k, self.generator), law.log_probability)
 
     def random(self, *shape: int) -> Tensor:
         """Uniform numbers in [0, 1)."""
@@ -126,43 +106,35 @@ class Sampler(Component, nn.Module, ABC):
 
     # What a training loop calls.
 
-    def batches(
-        self, epoch: int, size: int, order: torch.Generator | None = None
-    ) -> Iterator[Batch]:
-        """Starts an epoch, and deals out its positives in random order."""
+    def start_epoch(self, epoch: int) -> Tensor:
+        """Gives the epoch's positives."""
         for module in self.modules():
-            if isinstance(module, Sampler):
+            if isinstance(module, Sampler | Loss):
                 module.epoch = epoch
-        pairs = self.positives(epoch)
-        shuffled = torch.randperm(
-            len(pairs), generator=order or self.generator, device=pairs.device
-        )
-        anchors, positives = (ends.take(shuffled).split(size) for ends in pairs.T.contiguous())
-        return map(Batch, anchors, positives, shuffled.split(size))
+        return self.positives(epoch)
 
-    def as_trained(self, model: View) -> View:
+    def batches(self, epoch: int, size: int) -> Iterator[Batch]:
+        """Starts an epoch and deals out its positives, for a loop of your own."""
+        return shuffled_batches(self.start_epoch(epoch), size, self.generator)
+
+    def as_trained(self, scorer: View) -> View:
         """The view that the loss works on: cosines, if it asks for them."""
-        return model.by_cosine() if self.context.loss and self.context.loss.by_cosine else model
+        loss = self.context.loss
+        return scorer.by_cosine() if loss and loss.by_cosine(loss.config) else scorer
 
-    def objective(self, batch: Batch, model: View) -> Tensor:
+    def objective(self, batch: Batch, scorer: View) -> Tensor:
         """The batch's mean loss, for a loop of your own."""
-        model = self.as_trained(model)
-        negatives = self.sample(batch, model)
-        return (self.loss(batch, negatives, model) * (negatives.counts() > 0)).mean()
+        scorer = self.as_trained(scorer)
+        negatives = self.sample(batch, scorer)
+        return (self.loss(batch, negatives, scorer) * (negatives.counts() > 0)).mean()
 
     def all_optimisers(self) -> list[torch.optim.Optimizer]:
         samplers = (module for module in self.modules() if isinstance(module, Sampler))
         return [optimiser for sampler in samplers for optimiser in sampler.optimisers]
 
     def co_trained_parameters(self) -> list[nn.Parameter]:
-        """Those that belong in the model's optimiser."""
+        """Those that belong in the model's optimiser, the loss's among them."""
         own = {
             p for o in self.all_optimisers() for group in o.param_groups for p in group["params"]
         }
         return [parameter for parameter in self.parameters() if parameter not in own]
-
-
-def _are_triples(negatives: Negatives, model: View) -> bool:
-    """One negative for each anchor, scored by a plain dot product."""
-    plain = type(negatives) is Negatives and type(model) is View
-    return plain and negatives.targets.shape[1] == 1 and has_kernel(model.embeddings)

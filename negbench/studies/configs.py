@@ -1,22 +1,21 @@
 """Names and overrides become a complete, checked config."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+import yaml
+
 from negbench.core.overrides import Overrides, scoped
-from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
+from negbench.core.registry import MODELS, TASKS
 from negbench.data.builtin.manifests import Manifest
+from negbench.errors import InputError
 from negbench.models.base import Model
 from negbench.results.config import Choice, RunConfig, Training
-from negbench.samplers.base import Sampler
+from negbench.studies.parts import Part, Parts
 from negbench.tasks.base import Task
-
-_REMEDIES = {
-    "dot-product scores": " (model.decoder=dot gives them)",
-    "unit-length embeddings": " (model.unit_length=true gives them)",
-}
 
 
 @dataclass(frozen=True)
@@ -53,93 +52,77 @@ def resolve(
     preset: str | None,
     overrides: Sequence[Overrides],
 ) -> tuple[RunConfig, str | None]:
-    """The config, and why it cannot run if it cannot.
+    """The config, and why it cannot run if it cannot."""
+    encoder = Part.named(MODELS, model)
+    wrong_task = None
+    if facts.task not in encoder.kind.tasks:
+        wrong_task = f"{model} is for the {' or '.join(encoder.kind.tasks)} task (see --task)"
+    if not issubclass(encoder.kind, Model):
+        return RunConfig(model=encoder.choice(Parts(encoder).merged([], overrides))), wrong_task
 
-    Later layers win: the model's defaults, the sampler's, the task's, the data's, the model's
-    for this sampler or else the preset, and the user's.
-    """
-    model_class = MODELS.load(model)
-    obstacles = []
-    if facts.task not in model_class.tasks:
-        obstacles.append(f"{model} is for the {' or '.join(model_class.tasks)} task (see --task)")
-    if not issubclass(model_class, Model):
-        config = RunConfig(model=_choose("model", model, model_class, overrides))
-        return config, next(iter(obstacles), None)
+    def attempt(layers: Sequence[Overrides]) -> tuple[RunConfig, str | None]:
+        parts = Parts.named(facts.task, model, sampler, loss)
+        return _config(facts, parts, parts.merged(_defaults(facts, parts, preset), layers))
 
-    sampler_class, manifest = SAMPLERS.load(sampler), facts.manifest
-    layers = [
-        {
-            "batch_size": model_class.default_batch_size(facts.n_edges),
-            "monitor": TASKS.load(facts.task).affordable(facts.monitor, model_class),
-        },
-        model_class.defaults,
-        sampler_class.defaults,
-        TASKS.load(facts.task).defaults,
+    try:
+        config, obstacle = attempt(overrides)
+    except InputError:
+        try:
+            attempt([])
+        except InputError as error:  # not the user's doing, so the rest of a grid goes on
+            config = RunConfig(model=Choice(name=model), sampler=Choice(name=sampler))
+            return config, f"the defaults of {sampler} with {model} are invalid: {error}"
+        raise
+    return config, wrong_task or obstacle
+
+
+def _defaults(facts: SplitFacts, parts: Parts, preset: str | None) -> list[Overrides]:
+    """Later layers win."""
+    assert parts.model and parts.sampler
+    model, task, manifest = parts.model.kind, TASKS.load(facts.task), facts.manifest
+    k = parts.sampler.kind.Config.model_fields.get("k")
+    return [
+        {"batch_size": model.default_batch_size(facts.n_edges)},
+        {"monitor": task.affordable(facts.monitor, model)},
+        {"sampler.k": task.negatives_per_positive} if k and k.default == 1 else {},
+        *parts.own_defaults(),
+        task.defaults | TASKS.entries[facts.task].set,
         manifest.defaults if manifest else {},
-        model_class.paper if preset == "paper" else model_class.sampler_defaults,
+        model.paper if preset == "paper" else _paired(parts),
         manifest.paper if manifest and preset == "paper" else {},
-        *overrides,
     ]
-    if sampler_class.own_loss:
-        chosen_loss = Choice(name=sampler)
-        obstacles += [f"{sampler} brings its own loss and cannot use {loss}"] if loss else []
-    else:
-        loss = loss_name(sampler, loss, facts.task)
-        chosen_loss = _choose("loss", loss, LOSSES.load(loss), layers)
+
+
+def _config(facts: SplitFacts, parts: Parts, settings: Overrides) -> tuple[RunConfig, str | None]:
+    assert parts.model and parts.sampler
+    training = scoped(settings, "") | {"monitor": facts.check_metric(str(settings["monitor"]))}
+    if parts.loss and parts.loss.kind.by_cosine(parts.loss.config(settings)):
+        training.setdefault("rank_by", "cosine")
     config = RunConfig(
-        model=_choose("model", model, model_class, layers),
-        sampler=_choose("sampler", sampler, sampler_class, layers),
-        loss=chosen_loss,
-        training=_training(facts, {model: model_class, sampler: sampler_class}, layers),
+        model=parts.model.choice(settings),
+        sampler=parts.sampler.choice(settings),
+        loss=parts.loss.choice(settings) if parts.loss else Choice(name=parts.sampler.name),
+        training=Training.parse("training", training),
     )
-    return config, next(chain(obstacles, _unmet_needs(facts, config)), None)
+    unmet = parts.unmet_needs(settings, facts.offers, f"this {parts.model.name} run")
+    return config, parts.conflict or next(unmet, None)
 
 
-def loss_name(sampler: str, chosen: str | None, task: str) -> str:
-    sampler_class: type[Sampler] = SAMPLERS.load(sampler)
-    if sampler_class.own_loss:
-        return sampler
-    own = chosen or sampler_class.default_loss
-    return own if isinstance(own, str) else own.get(task) or TASKS.load(task).default_loss
+@cache
+def _pairings() -> dict[str, dict[str, Overrides]]:
+    listed: dict[str, Any] = yaml.safe_load(Path(__file__).with_name("pairings.yaml").read_bytes())
+    return listed
 
 
-def _unmet_needs(facts: SplitFacts, config: RunConfig) -> Iterator[str]:
-    assert config.sampler and config.loss
-    model_class, sampler_class = MODELS.load(config.model.name), SAMPLERS.load(config.sampler.name)
-    model_config = model_class.Config(**config.model.settings)
-    offered = {*model_class.provisions(model_config), *facts.offers, f"the {config.loss.name} loss"}
-    offered |= {"unit-length embeddings"} if model_config.unit_length else set()
-    needs = sampler_class.requirements(sampler_class.Config(**config.sampler.settings))
-    if config.loss.settings.get("cosine"):
-        needs = (*needs, "dot-product scores")
-    for need in needs:
-        if need not in offered:
-            lacking = f"which this {config.model.name} run lacks{_REMEDIES.get(need, '')}"
-            yield f"{config.sampler.name} needs {need}, {lacking}"
+def _paired(parts: Parts) -> Overrides:
+    """What validated better with this model, less what a subclass has set for itself."""
+    assert parts.model
+    by_part = _pairings().get(parts.model.entry.name, {})
+    paired = {f"{name}.{key}": value for name in by_part for key, value in by_part[name].items()}
+    own = parts.set_by_subclasses()
+    return {k: v for k, v in parts.addressed(paired, inherited=True).items() if k not in own}
 
 
-def _is_for_training(key: str, kind: Any) -> bool:
-    """`dns.lr` is the learning rate of the runs with `dns`."""
-    return key in Training.model_fields and key not in kind.Config.model_fields
-
-
-def _choose(role: str, name: str, kind: Any, layers: Sequence[Overrides]) -> Choice:
-    values: dict[str, Any] = {}
-    for layer in layers:
-        values |= scoped(layer, role)
-        values |= {
-            key: value
-            for key, value in scoped(layer, name).items()
-            if role == "loss" or not _is_for_training(key, kind)
-        }
-    return Choice(name=name, settings=kind.Config.parse(name, values).model_dump(mode="json"))
-
-
-def _training(facts: SplitFacts, kinds: dict[str, Any], layers: Sequence[Overrides]) -> Training:
-    values: dict[str, Any] = {}
-    for layer in layers:
-        values |= scoped(layer, "")
-        for name, kind in kinds.items():
-            values |= {k: v for k, v in scoped(layer, name).items() if _is_for_training(k, kind)}
-    values["monitor"] = facts.check_metric(str(values["monitor"]))
-    return Training.parse("training", values)
+def has_validated_defaults(parts: Parts) -> bool:
+    assert parts.model and parts.sampler
+    return parts.sampler.entry.name in _pairings().get(parts.model.entry.name, {})

@@ -16,11 +16,14 @@ from negbench.data.request import DataRequest, data_requests
 from negbench.errors import InputError, MissingDataError, unknown
 from negbench.models.base import Model
 from negbench.reporting.rows import label_of
-from negbench.results.config import Training
+from negbench.results.config import RunConfig, Training
+from negbench.results.identity import revisions_of
+from negbench.results.record import Tuning
 from negbench.results.split_info import SplitInfo
-from negbench.studies.configs import SplitFacts, loss_name, resolve
+from negbench.studies.configs import SplitFacts, has_validated_defaults, resolve
+from negbench.studies.parts import Parts
 from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study, labelled
-from negbench.studies.winners import StoredSettings
+from negbench.studies.winners import StoredSettings, Winner
 from negbench.training.job import Job
 
 _ROLES = ("", "data", "model", "sampler", "loss")
@@ -58,6 +61,7 @@ class Cell:
     options: Options
     missing: str | None = None  # why there is no data
     tuned: Overrides = field(default_factory=dict)  # under every layer that the user wrote
+    winner: Winner | None = None  # where `tuned` came from
 
     @property
     def label(self) -> str:
@@ -67,14 +71,33 @@ class Cell:
     def name(self) -> str:
         return " / ".join([self.dataset, *([self.model] if self.row else []), self.label])
 
+    def parts(self) -> Parts:
+        return Parts.named(self.splits[0][0].task, *self.methods)
+
+    def fixed(self) -> list[str]:
+        """The settings that the user or the study gave."""
+        return list(self.parts().merged([], self.layers))
+
     def jobs(self) -> list[Job]:
         jobs = []
         for info, facts in self.splits:
             layers = [self.tuned, *self.layers]
             config, obstacle = resolve(facts, *self.methods, self.options.preset, layers)
             seeds: Sequence[int | None] = self.seeds if config.training else (None,)
-            jobs += [Job(info, config, seed, self.options.device, obstacle) for seed in seeds]
+            tuning = self._tuning(info.task, config) if config.training else None
+            jobs += [
+                Job(info, config, s, self.options.device, obstacle, tuning=tuning) for s in seeds
+            ]
         return jobs
+
+    def _tuning(self, task: str, config: RunConfig) -> Tuning | None:
+        if self.winner:
+            stale = self.winner.predates(revisions_of(task, config))
+            return Tuning(source="tuned", trials=self.winner.trials, stale=stale)
+        if self.options.preset == "paper":
+            return None
+        validated = has_validated_defaults(self.parts())
+        return Tuning(source="validated defaults" if validated else "unvalidated defaults")
 
 
 def plan(study: Study, options: Options) -> list[Cell]:
@@ -197,17 +220,19 @@ def _models_of(entry: DatasetEntry | SamplerEntry, models: list[Entry]) -> list[
 
 
 def _with_winner(cell: Cell, lending_row: str) -> Cell:
-    info, (model, sampler, loss) = cell.splits[0][0], cell.methods
-    key = info.dataset, model, sampler, loss_name(sampler, loss, info.task)
+    (info, _), (model, sampler, _) = cell.splits[0], cell.methods
+    loss = cell.jobs()[0].config.loss
+    key = info.dataset, model, sampler, loss.name if loss else "", info.protocol["split"]
     # Rows are matched by label, since static and refreshed pairs share all their methods.
     lent = f"{cell.dataset} / {cell.model} / {lending_row}"
     winner = cell.options.stored.winner(*key, cell=cell.name)
     winner = winner or cell.options.borrowed.winner(*key, cell=lent)
-    return replace(cell, tuned=winner.set) if winner else cell
+    return replace(cell, tuned=winner.set, winner=winner) if winner else cell
 
 
 def _refuse_unknown_groups(study: Study, options: Options) -> None:
-    names = [entry.name for entry in study.samplers]
+    names = [entry.name for entry in [*study.models, *study.samplers]]
+    names += [LOSSES.canonical(entry.loss) for entry in study.samplers if entry.loss]
     known = [*_ROLES, *MODELS.names, *SAMPLERS.names, *LOSSES.names, *names]
     layers = [options.stored.common, options.typed, normalised(study.set)]
     layers += [_own(entry, entry.set) for entry in [*study.datasets, *study.models]]
@@ -225,7 +250,8 @@ def _refuse_unused(typed: Overrides, jobs: Sequence[Job], owner: str) -> None:
     for config in (job.config for job in jobs):
         used |= {choice.name for choice in (config.model, config.sampler, config.loss) if choice}
         used |= {"sampler"} if config.sampler else set()
-        used |= {"loss"} if config.loss and config.loss.name in LOSSES.entries else set()
+        if config.loss and config.sampler and not SAMPLERS.load(config.sampler.name).own_loss:
+            used |= {"loss", *LOSSES.ancestor(config.loss.name).refines}
     for key in typed:
         if not any(scoped({key: None}, scope) for scope in used):
             raise InputError(f"No run of {owner} uses {key}.")

@@ -11,8 +11,9 @@ from negbench.data.builtin.manifests import manifests
 from negbench.data.request import DataRequest
 from negbench.errors import InputError, MissingDataError
 from negbench.reporting.rows import NOT_MEASURED, STALE, Row, grouped
+from negbench.results.identity import plug_ins_of, revisions_of
 from negbench.results.record import Record
-from negbench.results.shipped import ShippedRun, curves, parts, read_runs, revisions
+from negbench.results.shipped import ShippedRun, curves, read_runs
 from negbench.results.split_info import SplitInfo
 from negbench.studies.configs import SplitFacts
 from negbench.studies.plan import Cell, Options, plan, requests_of
@@ -115,7 +116,7 @@ class Shipment:
                 negatives=negatives,
                 request=request,
                 facts={name: getattr(facts, name) for name in sorted(plain)},
-                revisions=revisions(record.config, record.data.task),
+                revisions=revisions_of(record.data.task, record.config),
                 commit=made_at,
                 record=record.model_copy(update={"history": [], "reused": False}),
                 curves=curves(record.history),
@@ -142,6 +143,5 @@ class Shipment:
 
 def refuse_plug_ins(jobs: Sequence[Job]) -> None:
     for job in jobs:
-        for registry, name in parts(job.config, job.data.task):
-            if name not in registry.entries:
-                raise InputError(f"{name} is a plug-in, and only built-in parts are shipped.")
+        for name in plug_ins_of(job.config):
+            raise InputError(f"{name} is a plug-in, and only built-in parts are shipped.")

@@ -109,14 +109,15 @@ class Study(Settings, coerce_numbers_to_str=True):
 
         def beside(name: str) -> str:
             file = name.rpartition(":")[0] if is_file_name(name) else name
-            return str(folder / name) if is_path(file) and names_files(folder / file) else name
+            is_local = is_path(file) or is_file_name(name)
+            return str(folder / name) if is_local and names_files(folder / file) else name
 
         def moved(entry: Any) -> Any:
             name = beside(entry.name)
             return entry.model_copy(
                 update={
                     "name": name,
-                    "label": entry.label or (entry.name if is_path(entry.name) else None),
+                    "label": entry.label or (entry.name if is_path(name) else None),
                 }
             )
 
@@ -128,9 +129,13 @@ class Study(Settings, coerce_numbers_to_str=True):
                 if entry.model_extra.get(key)
             }
             datasets[index] = entry.model_copy(update=files)
-        samplers, lender = list(map(moved, self.samplers)), self.tuned_in and beside(self.tuned_in)
+        samplers = [
+            moved(row).model_copy(update={"loss": row.loss and beside(row.loss)})
+            for row in self.samplers
+        ]
+        entries = {"datasets": datasets, "models": [*map(moved, self.models)], "samplers": samplers}
         return self.model_copy(
-            update={"datasets": datasets, "samplers": samplers, "tuned_in": lender}
+            update=entries | {"tuned_in": self.tuned_in and beside(self.tuned_in)}
         )
 
 

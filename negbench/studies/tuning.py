@@ -5,125 +5,40 @@ reused from the run store, so running the command again replays it up to where i
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from statistics import fmean
-from typing import Any
+from dataclasses import replace
 
-import optuna
-
-from negbench.core.overrides import Overrides
+from negbench.core.component import Range, SearchSpace
 from negbench.core.progress import note
-from negbench.core.registry import MODELS, SAMPLERS, TASKS
+from negbench.core.registry import TASKS
 from negbench.errors import InputError, unknown
 from negbench.reporting.render.page import Table
-from negbench.results.record import Record
 from negbench.results.store import RunStore
-from negbench.samplers.base import SearchSpace
 from negbench.studies.executors.execution import Execution
+from negbench.studies.parts import Part
 from negbench.studies.plan import Cell
-from negbench.studies.winners import Winner
-from negbench.training.job import Job
-
-_RANDOM_TRIALS = 4  # before the search starts to follow the results
-_ASKS_FOR_A_NEW_CONFIG = 200
-_FAILED = -1.0
+from negbench.studies.search import FAILED, Group, Search, monitor_of
 
 
-@dataclass
-class Search:
-    cell: Cell
-    space: SearchSpace
-    start: Overrides = field(default_factory=dict)  # under every trial's own values
-    scores: dict[str, tuple[float, Job]] = field(default_factory=dict)  # by each trial's first job
-    bars: list[float] = field(default_factory=list)  # the best trial's score in each of its runs
-    asked: optuna.Trial | None = None
+def _groups(cell: Cell) -> tuple[Group, Group]:
+    """The model's settings and the method's own, less those that are fixed or of no use here."""
+    parts = cell.parts()
+    left_alone = {*cell.fixed(), *TASKS.entries[cell.splits[0][0].task].untuned}
 
-    def __post_init__(self) -> None:
-        optuna.logging.set_verbosity(optuna.logging.WARNING)
-        tpe = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=0)
-        self.study = optuna.create_study(direction="maximize", sampler=tpe)
+    def space(part: Part) -> SearchSpace:
+        # A recipe draws as its paper says.
+        listed = {**part.entry.search, **({} if part.entry.recipe else part.kind.search)}
+        own = {key if "." in key else f"{part.name}.{key}".lower(): listed[key] for key in listed}
+        return {
+            key: Range(**values) if isinstance(values, dict) else values
+            for key, values in parts.addressed(own, inherited=True).items()
+            if key not in left_alone
+        }
 
-    def _jobs(self, values: dict[str, Any]) -> list[Job]:
-        cell = replace(self.cell, tuned={**self.start, **values})
-        return [replace(job, tested=False) for job in cell.jobs()]
-
-    def pruned(self, jobs: Sequence[Job]) -> list[Job]:
-        """The jobs, each to give up once the best trial's score on its data is out of reach."""
-        return [_giving_up(job, bar) for job, bar in zip(jobs, self.bars, strict=False)] or [*jobs]
-
-    def ask(self) -> list[Job]:
-        """The defaults first, then configs not yet tried; none once there are no more."""
-        if not self.scores:
-            return self._jobs({})
-        for _ in range(_ASKS_FOR_A_NEW_CONFIG):
-            trial = self.study.ask()
-            values = {key: trial.suggest_categorical(key, self.space[key]) for key in self.space}
-            try:
-                jobs = self._jobs(values)
-            except InputError:  # these values do not go with one that the user fixed
-                jobs = []
-            if jobs and not jobs[0].obstacle and jobs[0].id not in self.scores:
-                self.asked = trial
-                return jobs
-            # Telling it the worst, and not the score it knows, moves it off a config it has tried.
-            self.study.tell(trial, _FAILED)
-        return []
-
-    def tell(self, jobs: Sequence[Job], records: Sequence[Record]) -> None:
-        score = _FAILED
-        if all(record.status == "done" for record in records):
-            score = fmean(record.metrics["valid"][_monitor(jobs[0])] for record in records)
-            if not self.scores or score > self.best[0]:
-                self.bars = [_monitored(record) for record in records]
-        self.scores[jobs[0].id] = score, jobs[0]
-        if self.asked:
-            self.study.tell(self.asked, score)
-
-    @property
-    def best(self) -> tuple[float, Job]:
-        return max(self.scores.values(), key=lambda trial: trial[0])
-
-    def winner(self, by_cell: bool) -> Winner | None:
-        score, job = self.best
-        if score == _FAILED:
-            return None
-        assert job.config.loss
-        return Winner(
-            dataset=job.data.dataset,
-            model=self.cell.methods[0],
-            sampler=self.cell.methods[1],
-            loss=job.config.loss.name,
-            cell=self.cell.name if by_cell else None,
-            trials=len(self.scores),
-            valid={_monitor(job): score},
-            set=job.config.flat(),
-        )
-
-
-def _monitor(job: Job) -> str:
-    assert job.config.training
-    return job.config.training.monitor
-
-
-def _monitored(record: Record) -> float:
-    return max(score for epoch in record.history for score in (epoch.valid or {}).values())
-
-
-def _giving_up(job: Job, bar: float) -> Job:
-    assert job.config.training
-    training = job.config.training.model_copy(update={"to_beat": bar})
-    return replace(job, config=job.config.model_copy(update={"training": training}))
-
-
-def _model_space(cell: Cell) -> SearchSpace:
-    return dict(MODELS.load(cell.methods[0]).search)
-
-
-def _sampler_space(cell: Cell) -> SearchSpace:
-    own = SAMPLERS.load(cell.methods[1]).search
-    space = {key if "." in key else f"sampler.{key}": values for key, values in own.items()}
-    untuned = TASKS.load(cell.splits[0][0].task).untuned
-    return {key: values for key, values in space.items() if key not in untuned}
+    shared, *own = spaces = list(map(space, parts))
+    known = cell.jobs()[0].config.flat()
+    if strays := [key for each in spaces for key in each if key not in known]:
+        raise unknown(f"setting in a search of {cell.name}", strays[0], known)
+    return Group(shared), Group({key: each[key] for each in own for key in each})
 
 
 def tune(
@@ -141,20 +56,17 @@ def tune(
     if not runnable:
         raise InputError("There is nothing to tune: no trained model can run here.")
     if not model_row:
-        searches = [Search(c, {**_model_space(c), **_sampler_space(c)}) for c in runnable]
+        searches = [Search(cell, list(_groups(cell))) for cell in runnable]
         return _searched(searches, trials, execution)
 
-    first = [Search(cell, _model_space(cell)) for cell in runnable if cell.label == model_row]
+    first = [Search(cell, [_groups(cell)[0]]) for cell in runnable if cell.label == model_row]
     if not first:
         raise unknown("row in model_tuned_for", model_row, {cell.label for cell in runnable})
     if lacking := set(map(_pair, runnable)) - {_pair(s.cell) for s in first}:
         dataset, model = min(lacking)
         raise InputError(f"{model_row}, which tunes the model, cannot run {model} on {dataset}.")
-    starts = {
-        _pair(s.cell): {key: s.best[1].config.flat()[key] for key in s.space}
-        for s in _searched(first, trials, execution)
-    }
-    searches = [Search(c, _sampler_space(c), starts[_pair(c)]) for c in runnable]
+    starts = {_pair(s.cell): s.searched() for s in _searched(first, trials, execution)}
+    searches = [Search(cell, [_groups(cell)[1]], starts[_pair(cell)]) for cell in runnable]
     return _searched(searches, trials, execution)
 
 
@@ -174,24 +86,20 @@ def _searched(searches: list[Search], trials: int, execution: Execution) -> list
 
 
 def winners_table(searches: Sequence[Search]) -> Table:
-    lines = []
+    lines, notes = [], []
     for search in searches:
-        (before, default), (best, job) = next(iter(search.scores.values())), search.best
-        usual = default.config.flat()
+        default, best = next(iter(search.tried.values())), search.best
+        usual = default.job.config.flat()
         changes = [
-            f"{key}={value}" for key, value in job.config.flat().items() if usual[key] != value
+            f"{key}={value}" for key, value in search.searched().items() if usual[key] != value
         ]
         scores = [
-            "failed" if score == _FAILED else f"{100 * score:.2f}" for score in (before, best)
+            "failed" if t.score == FAILED else f"{100 * t.score:.2f}" for t in (default, best)
         ]
-        lines.append(
-            [
-                search.cell.name,
-                _monitor(job),
-                ", ".join(changes) or "none",
-                str(len(search.scores)),
-                *scores,
-            ]
-        )
+        names = search.cell.name, monitor_of(best.job), ", ".join(changes) or "none"
+        lines.append([*names, str(len(search.tried)), *scores])
+        if (winner := search.winner(by_cell=False)) and winner.at_edge:
+            edges = ", ".join(winner.at_edge)
+            notes.append(f"{search.cell.name}: more --trials would try {edges} further out.")
     header = ["Cell", "Metric", "Changes", "Trials", "Default", "Best"]
-    return Table("Tuning: validation, percent", header, lines, text_columns=3)
+    return Table("Tuning: validation, percent", header, lines, notes, text_columns=3)

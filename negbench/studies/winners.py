@@ -6,12 +6,14 @@ from typing import Any
 
 import yaml
 
-from negbench.core.files import NewerFormatError, write_atomically
+from negbench.core.files import check_format, write_atomically
 from negbench.core.overrides import flattened, read_yaml
 from negbench.core.settings import Settings
 from negbench.errors import InputError
 
-WINNERS_FORMAT = 1
+WINNERS_FORMAT = 2
+# In format 1 these recipes stood under another loss's name.
+_LOSSES_SINCE_FORMAT_2 = {"unbiased": "softmax", "logq": "logq"}
 
 
 class Winner(Settings):
@@ -19,16 +21,24 @@ class Winner(Settings):
     model: str
     sampler: str
     loss: str
+    split: str | None = None  # the kind that it was tuned on; format 1 does not say
     cell: str | None = None  # its name, if it was tuned as a cell of a study
     trials: int
     valid: dict[str, float]
-    set: dict[str, Any]
+    set: dict[str, Any]  # what was searched; in format 1, every setting
+    fixed: dict[str, Any] = {}  # what the user set for the trials, which is not applied again
+    at_edge: list[str] = []  # settings for which values further out were not tried
+    revisions: dict[str, int] = {}
+    optuna: str | None = None  # its version, on which the trials depend
 
     @property
     def key(self) -> tuple[str | None, ...]:
         # A cell's name stays the same from any folder, which the paths of its files do not.
-        methods = self.dataset, self.model, self.sampler, self.loss
-        return (self.cell, self.loss) if self.cell else methods
+        methods = self.dataset, self.model, self.sampler
+        return *((self.cell,) if self.cell else methods), self.loss, self.split
+
+    def predates(self, revisions: dict[str, int]) -> bool:
+        return any(self.revisions.get(part, 1) != now for part, now in revisions.items())
 
 
 @dataclass(frozen=True)
@@ -39,12 +49,14 @@ class StoredSettings:
     @classmethod
     def read(cls, path: Path) -> "StoredSettings":
         document = read_yaml(path)
-        if (found := document.pop("format", WINNERS_FORMAT)) != WINNERS_FORMAT:
-            raise NewerFormatError(f"{path} has format {found}; upgrade negbench to open it.")
+        check_format(path, found := document.pop("format", WINNERS_FORMAT), WINNERS_FORMAT)
         listed = document.pop("winners", [])
         if not isinstance(listed, list) or not all(isinstance(entry, dict) for entry in listed):
             raise InputError(f"{path}: winners must be a list, as 'negbench tune' writes it.")
-        return cls(flattened(path, document), [Winner.parse(str(path), entry) for entry in listed])
+        winners = [Winner.parse(str(path), entry) for entry in listed]
+        return cls(
+            flattened(path, document), list(map(_migrated, winners)) if found == 1 else winners
+        )
 
     @classmethod
     def to_extend(cls, path: Path) -> "StoredSettings":
@@ -55,17 +67,25 @@ class StoredSettings:
             raise InputError(f"{path} was not written by 'negbench tune'. Choose another --out.")
         return cls.read(path)
 
-    def winner(self, dataset: str, model: str, sampler: str, loss: str, cell: str) -> Winner | None:
+    def winner(
+        self, dataset: str, model: str, sampler: str, loss: str, split: str, cell: str
+    ) -> Winner | None:
         """The one tuned for this cell, or else the one tuned for its methods."""
         by_key = {winner.key: winner for winner in self.winners}
-        return by_key.get((cell, loss)) or by_key.get((dataset, model, sampler, loss))
+        keys = [
+            (*name, loss, s) for name in ([cell], [dataset, model, sampler]) for s in (split, None)
+        ]
+        return next((by_key[key] for key in keys if key in by_key), None)
 
     def write_with(self, path: Path, new: list[Winner]) -> None:
         """Keeps what the file holds for other runs."""
         merged = {winner.key: winner for winner in [*self.winners, *new]}
-        listed = [
-            winner.model_dump(exclude={"cell"} if not winner.cell else None)
-            for winner in merged.values()
-        ]
+        listed = [winner.model_dump(exclude_defaults=True) for winner in merged.values()]
         document = {"format": WINNERS_FORMAT, **self.common, "winners": listed}
         write_atomically(path, yaml.safe_dump(document, sort_keys=False, allow_unicode=True))
+
+
+def _migrated(winner: Winner) -> Winner:
+    return winner.model_copy(
+        update={"loss": _LOSSES_SINCE_FORMAT_2.get(winner.sampler, winner.loss)}
+    )

@@ -1,17 +1,19 @@
 """What a task is: the training graph of a split, and the way a model is judged on the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
 import torch
 from torch import Tensor
 
+from negbench.core.component import Capability
 from negbench.data.splits.split import Split
 from negbench.errors import InputError
 from negbench.kernels.graph import Graph
 from negbench.models.base import Model, Reference
+from negbench.models.batch import Batch, shuffled_batches
 
 Judged = TypeVar("Judged")
 
@@ -29,7 +31,7 @@ class Task(ABC, Generic[Judged]):
     default_sampler: ClassVar[str]
     default_loss: ClassVar[str]
     defaults: ClassVar[dict[str, Any]] = {}  # keys as for --set
-    untuned: ClassVar[tuple[str, ...]] = ()  # of samplers' search spaces: what has no use here
+    negatives_per_positive: ClassVar[int] = 1  # for a sampler that would by default draw k = 1
     floor: ClassVar[str]  # the reference model that every result is shown beside
     tracked_parts: ClassVar[tuple[str, ...]] = ("test",)  # what `track` adds to the history
 
@@ -60,8 +62,15 @@ class Task(ABC, Generic[Judged]):
     @property
     def offers(self) -> tuple[str, ...]:
         """What a sampler may need of the data."""
-        parts = {"known propensities": self.graph.propensity, "features": self.graph.features}
-        return "edges to predict", *(name for name, part in parts.items() if part is not None)
+        parts = {
+            Capability.PROPENSITIES: self.graph.propensity,
+            Capability.FEATURES: self.graph.features,
+        }
+        return Capability.EDGES, *(name for name, part in parts.items() if part is not None)
+
+    def batches(self, positives: Tensor, size: int, order: torch.Generator) -> Iterator[Batch]:
+        """An epoch's steps, from the pairs that the sampler wants trained on."""
+        return shuffled_batches(positives, size, order)
 
     def false_negatives(self) -> Callable[[Tensor, Tensor], Tensor]:
         """Tells which pairs are known to belong together. It is for diagnostics alone."""

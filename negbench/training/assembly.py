@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 import torch
 
+from negbench.core.component import Capability
 from negbench.core.registry import LOSSES, MODELS, SAMPLERS, Registry
+from negbench.kernels.graph import Graph
 from negbench.models.base import Model
 from negbench.results.config import Choice, RunConfig
 from negbench.results.record import Floor, Metrics
-from negbench.samplers.base import Context
+from negbench.samplers.base import Context, Sampler
 from negbench.tasks.base import Task
-from negbench.training.loop import Trainer
+from negbench.training.loop import Trainer, as_ranked
 
 
 def build(registry: Registry, choice: Choice, *arguments: object) -> Any:
@@ -21,20 +23,31 @@ def build(registry: Registry, choice: Choice, *arguments: object) -> Any:
     return kind(kind.Config.parse(choice.name, choice.settings), *arguments)
 
 
+def build_sampler(
+    sampler: Choice, loss: Choice | None, graph: Graph, width: int, generator: torch.Generator
+) -> Sampler:
+    """With its loss, unless that is its own."""
+    own_loss = SAMPLERS.load(sampler.name).own_loss
+    criterion = build(LOSSES, loss, graph, width) if loss and not own_loss else None
+    built: Sampler = build(SAMPLERS, sampler, Context(graph, generator, criterion, width))
+    return built.to(graph.device)
+
+
 def build_trainer(task: Task[Any], config: RunConfig, seed: int) -> Trainer:
-    assert config.sampler and config.loss and config.training
+    assert config.sampler and config.training
     initial, order, sampling = map(int, np.random.SeedSequence(seed).generate_state(3))
     torch.manual_seed(initial)
     model: Model = build(MODELS, config.model, task.graph).to(task.device)
-    loss = None if SAMPLERS.load(config.sampler.name).own_loss else build(LOSSES, config.loss)
     generator = torch.Generator(task.device).manual_seed(sampling)
 
     started = time.perf_counter()
-    context = Context(task.graph, generator, loss, model.config.dim)
-    sampler = build(SAMPLERS, config.sampler, context).to(task.device)
+    sampler = build_sampler(config.sampler, config.loss, task.graph, model.config.dim, generator)
     setup_seconds = time.perf_counter() - started  # a sampler's tables are part of what it costs
 
-    model.needed = sampler.requirements(sampler.config)
+    parts = filter(None, (sampler, sampler.context.loss))
+    model.needed = {
+        need for part in parts for need in Capability.checked(part.requirements(part.config))
+    }
     order_generator = torch.Generator(task.device).manual_seed(order)
     trainer = Trainer(task, model, sampler, config.training, order_generator)
     trainer.state.progress.train_seconds = trainer.state.progress.sample_seconds = setup_seconds
@@ -42,19 +55,19 @@ def build_trainer(task: Task[Any], config: RunConfig, seed: int) -> Trainer:
 
 
 @torch.no_grad()
-def judged(task: Task[Any], choice: Choice, model: Any, part: str) -> Any:
+def judged(task: Task[Any], config: RunConfig, model: Any, part: str) -> Any:
     """What the task scores on `part`: the model, on the edges that it may use there."""
     graph = task.input_graph(part)
     if graph is not task.graph:
-        trained, model = model, build(MODELS, choice, graph)
+        trained, model = model, build(MODELS, config.model, graph)
         if isinstance(model, Model):
             model.to(task.device).load_state_dict(trained.state_dict())
-    return model.eval().encode() if isinstance(model, Model) else model
+    return as_ranked(model.eval().encode(), config.training) if isinstance(model, Model) else model
 
 
-def score(task: Task[Any], choice: Choice, model: Any, metrics: Sequence[str]) -> Metrics:
+def score(task: Task[Any], config: RunConfig, model: Any, metrics: Sequence[str]) -> Metrics:
     return {
-        part: task.evaluate(judged(task, choice, model, part), part, metrics)
+        part: task.evaluate(judged(task, config, model, part), part, metrics)
         for part in ("valid", "test")
     }
 
@@ -62,4 +75,4 @@ def score(task: Task[Any], choice: Choice, model: Any, metrics: Sequence[str]) -
 def floor_of(task: Task[Any], metrics: Sequence[str]) -> Floor:
     choice = Choice(name=task.floor)
     reference = build(MODELS, choice, task.graph)
-    return Floor(model=task.floor, metrics=score(task, choice, reference, metrics))
+    return Floor(model=task.floor, metrics=score(task, RunConfig(model=choice), reference, metrics))

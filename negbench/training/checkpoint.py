@@ -7,6 +7,7 @@ import torch
 from pydantic import BaseModel, ValidationError
 from torch import Tensor, nn
 
+from negbench.core.inputs import Inputs, unchanged
 from negbench.core.overrides import scoped
 from negbench.core.progress import note
 from negbench.core.tensors import read_tensors, write_tensors
@@ -28,6 +29,7 @@ class Progress(BaseModel):
     positives: int = 0
     positives_used: int = 0  # those that had a negative
     probed: list[float] = [0.0] * (len(SHARES) + 1)
+    inputs: Inputs = {}  # what plug-ins have read so far
 
 
 @dataclass
@@ -64,6 +66,9 @@ def restore(state: State, path: Path) -> None:
         progress = Progress.model_validate_json(metadata["progress"])
     except (DamagedError, KeyError, ValidationError):
         note(f"{path} is damaged, so the run starts again.")
+        return
+    if not unchanged(progress.inputs):
+        note("A file that a plug-in reads has changed, so the run starts again.")
         return
     groups: dict[str, dict[str, Tensor]] = {"best": {}}
     for key, tensor in tensors.items():

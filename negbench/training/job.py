@@ -8,7 +8,7 @@ from typing import Any
 from negbench.core.files import digest
 from negbench.results.config import RunConfig
 from negbench.results.identity import code_digest
-from negbench.results.record import Record
+from negbench.results.record import Record, Tuning
 from negbench.results.split_info import SplitInfo
 
 
@@ -21,10 +21,11 @@ class Job:
     obstacle: str | None = None  # why it cannot run
     tested: bool = True  # false for a tuning trial, which is never scored on the test pairs
     force: bool = False  # train it again, even if it is stored
+    tuning: Tuning | None = None
 
     @cached_property
     def code(self) -> str:
-        return code_digest(self.config)
+        return code_digest(self.data.task, self.config)
 
     @cached_property
     def id(self) -> str:
@@ -43,6 +44,7 @@ class Job:
             loss=config.loss.name if config.loss else None,
             seed=self.seed,
             config=config,
+            tuning=self.tuning,
             data=self.data,
             environment={"code": self.code, "device": self.device} | (environment or {}),
             created=datetime.now(UTC).isoformat(),

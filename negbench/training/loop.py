@@ -9,20 +9,25 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from negbench.errors import DivergedError, InputError
+from negbench.errors import BrokenPartError, DivergedError, InputError
 from negbench.kernels.embedding.adam import Adam
+from negbench.losses.negatives import Negatives
 from negbench.models.base import Model
+from negbench.models.batch import Batch
 from negbench.models.view import View
 from negbench.results.config import Training
 from negbench.results.record import Epoch, Metrics
 from negbench.samplers.base import Sampler
-from negbench.samplers.negatives import Batch
 from negbench.tasks.base import Task
 from negbench.training.checkpoint import State, restore, save
 from negbench.training.diagnostics import SHARES, STEPS_BETWEEN_PROBES, Probe
 from negbench.training.hardware import default_generator, wait_for, without_denormals
 
 SECONDS_BETWEEN_CHECKPOINTS = 10.0
+
+
+def as_ranked(scorer: View, settings: Training | None) -> View:
+    return scorer.by_cosine() if settings and settings.rank_by == "cosine" else scorer
 
 
 class Trainer:
@@ -52,7 +57,6 @@ class Trainer:
         # An epoch's figures stay on the device, and are read once at its end.
         self.losses: list[Tensor] = []
         self.counts: list[Tensor] = []  # of each positive's negatives
-        self.probed = torch.zeros(len(SHARES) + 1, dtype=torch.float64, device=task.device)
 
     def fit(self, checkpoint: Path, on_epoch: Callable[[State], None]) -> None:
         """Trains until validation stops improving, and leaves the model at its best epoch."""
@@ -61,12 +65,12 @@ class Trainer:
         due = time.monotonic() + SECONDS_BETWEEN_CHECKPOINTS
         while not self._finished():
             self.run_epoch()
+            on_epoch(state)
             if (started := time.monotonic()) >= due:
                 save(state, checkpoint)
                 # A large model is saved less often, so that saving stays a small part of the run.
                 pause = SECONDS_BETWEEN_CHECKPOINTS * max(1, 2 * (time.monotonic() - started))
                 due = time.monotonic() + pause
-            on_epoch(state)
         self.model.load_state_dict(state.best_weights)
 
     def _finished(self) -> bool:
@@ -97,7 +101,7 @@ class Trainer:
         progress, settings, sampler = self.state.progress, self.settings, self.sampler
         epoch = len(progress.history) + 1
         started, probing = time.perf_counter(), progress.probe_seconds
-        batches = sampler.batches(epoch - 1, settings.batch_size, self.order)
+        batches = self.task.batches(sampler.start_epoch(epoch - 1), settings.batch_size, self.order)
         progress.sample_seconds += time.perf_counter() - started
         loss = self._optimise(batches)
         trained = time.perf_counter()
@@ -129,7 +133,8 @@ class Trainer:
 
     @torch.no_grad()
     def _monitored(self, view: View | None) -> Metrics:
-        view, settings, metric = view or self.model.encode(), self.settings, self.settings.monitor
+        settings, metric = self.settings, self.settings.monitor
+        view = as_ranked(view or self.model.encode(), settings)
         return {
             part: {metric: self.task.monitored(view, part, metric, settings.monitor_users)}
             for part in ("valid", *(self.task.tracked_parts if settings.track else ()))
@@ -147,10 +152,10 @@ class Trainer:
         self.state.modules.train()
         self.optimiser.param_groups[0]["lr"] = self._learning_rate()
         self.losses, self.counts = [], []
-        self.probed.zero_()
         with without_denormals():
             for batch in batches:
                 self.step(batch)
+        progress.probed = [a + b for a, b in zip(progress.probed, self.probe.read(), strict=True)]
         counts = torch.cat(self.counts)
         loss = (torch.cat(self.losses) * (counts > 0)).sum().item()
         negatives, used = counts.sum(), counts.count_nonzero()
@@ -161,35 +166,45 @@ class Trainer:
         progress.positives += len(counts)
         progress.negatives += int(negatives)
         progress.positives_used += int(used)
-        progress.probed = [
-            a + b for a, b in zip(progress.probed, self.probed.tolist(), strict=True)
-        ]
         return float(loss / used)
 
     def step(self, batch: Batch) -> None:
         progress, sampler = self.state.progress, self.sampler
-        view = sampler.as_trained(self.model.encode())
-        started = time.perf_counter()
-        negatives = sampler.sample(batch, view)
-        sampled = time.perf_counter()
-        progress.sample_seconds += sampled - started
-        if progress.steps % self.probe_every == 0:
-            self.probed += self.probe(batch, negatives, view)
-            progress.probe_seconds += time.perf_counter() - sampled
+        original = batch.copy() if progress.steps % self.probe_every == 0 else None
 
+        scorer = sampler.as_trained(self.model.encode(batch))
+        started = time.perf_counter()
+        negatives = sampler.sample(batch, scorer)
+        sampled = time.perf_counter()
+        rows = sampler.loss(batch, negatives, scorer)
+
+        progress.sample_seconds += sampled - started
+        if original is not None:
+            started = time.perf_counter()
+            self.probe.inspect(original, batch, negatives, scorer)
+            progress.probe_seconds += time.perf_counter() - started
+        self._descend(rows, batch, negatives, scorer)
+
+    def _descend(self, rows: Tensor, batch: Batch, negatives: Negatives, scorer: View) -> None:
+        """Down the mean of loss + l2 / 2 * norm, and the model's own penalty."""
+        if rows.shape != batch.rows.shape:
+            raise BrokenPartError(
+                f"the loss must have a value a row, not the shape {[*rows.shape]}"
+            )
+        # A row without a negative has no weight. Weighing in the backward pass saves operations.
         counts = negatives.counts()
-        losses = sampler.loss(batch, negatives, view)
-        # The mean of loss + l2 / 2 * norm, with no weight for a row that has no negative. Weighing
-        # in the backward pass saves operations.
-        terms, weights = [losses], [counts.float().clamp_(max=1 / len(batch))]
+        terms, weights = [rows], [counts.float().clamp_(max=1 / len(batch))]
         if self.settings.l2:
-            terms.append(negatives.squared_norm(batch, view))
-            weights.append(losses.new_full((), self.settings.l2 / 2 / len(batch)))
+            terms.append(negatives.squared_norm(batch, scorer))
+            weights.append(rows.new_full((), self.settings.l2 / 2 / len(batch)))
+        if scorer.penalty is not None:
+            terms.append(scorer.penalty)
+            weights.append(rows.new_ones(()))
         self.optimiser.descend(terms, weights)
 
-        self.losses.append(losses.detach())
+        self.losses.append(rows.detach())
         self.counts.append(counts)
-        progress.steps += 1
+        self.state.progress.steps += 1
 
     def diagnostics(self) -> dict[str, float]:
         progress = self.state.progress
@@ -200,7 +215,12 @@ class Trainer:
             "positives_skipped_per_epoch": (progress.positives - progress.positives_used) / epochs,
             **{name: total / count for name, total in zip(SHARES, sums, strict=True) if count},
             # A GPU runs behind the clock, so the parts of its steps cannot be timed from here.
-            **({"seconds_sampling": progress.sample_seconds} if self.probed.is_cpu else {}),
+            **(
+                {"seconds_sampling": progress.sample_seconds}
+                if self.task.graph.edges.is_cpu
+                else {}
+            ),
             "seconds_diagnosing": progress.probe_seconds,
+            **(loss.diagnostics() if (loss := self.sampler.context.loss) else {}),
             **self.sampler.diagnostics(),
         }

@@ -47,7 +47,7 @@ def rescore(
                 f"{folder.weights} does not fit today's {record.model}. Train the run again."
             ) from error
     started = time.perf_counter()
-    record.metrics = score(task, record.config.model, model, names)
+    record.metrics = score(task, record.config, model, names)
     record.seconds["evaluate"] = time.perf_counter() - started
     record.floor = floor_of(task, names)
     return record

@@ -2,17 +2,23 @@
 
 import time
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
+from math import isfinite
 from typing import Any
 
 import torch
 
+from negbench.core.files import home
+from negbench.core.inputs import watching
 from negbench.core.progress import progress_bar
 from negbench.core.registry import MODELS, TASKS
 from negbench.core.tensors import write_tensors
 from negbench.data.splits.split import Split
-from negbench.errors import DivergedError, InputError
+from negbench.errors import BrokenPartError, DivergedError, InputError, WriteError
 from negbench.models.base import Model
+from negbench.results.identity import plug_ins_of
 from negbench.results.record import Record
 from negbench.results.store import RunFolder, RunStore
 from negbench.tasks.base import Task
@@ -33,28 +39,26 @@ class Runner:
         record = job.record(environment(self.task.device), status="done")
         folder = store.folder(job.id)
         with folder.claimed():
-            if job.force:
-                folder.checkpoint.unlink(missing_ok=True)
-            elif finished := folder.finished():
+            if not job.force and (finished := folder.finished()):
                 return finished
             try:
-                self._complete(job, record, folder)
-            except DivergedError as error:
-                record.status, record.reason = "failed", f"diverged: {error}"
+                with _noting_inputs(record, store):
+                    self._complete(job, record, folder)
+            except (DivergedError, BrokenPartError) as error:
+                prefix = "diverged: " * isinstance(error, DivergedError)
+                record.status, record.reason = "failed", f"{prefix}{error}"
             except InputError as error:
                 record.status, record.reason = "skipped", str(error)
                 return record
-            except OSError:
-                raise  # a full disk is no result of the run, and its checkpoint must stay
-            except Exception as error:
+            except WriteError:
+                raise
+            except (Exception, SystemExit) as error:
                 if _is_interrupt(error):
                     raise KeyboardInterrupt from error
-                traceback.print_exc()  # most likely in the user's own sampler
+                traceback.print_exc()  # most likely in the user's own code
                 record.status, record.reason = "failed", f"{type(error).__name__}: {error}"
-                # Memory may be free next time, so the checkpoint stays, as does an earlier result.
-                if not folder.finished():
-                    folder.write(record)
-                return record
+                folder.write(record)
+                return record  # memory may be free next time, so the checkpoint stays
             folder.write(record)
             folder.checkpoint.unlink(missing_ok=True)
         return record
@@ -71,11 +75,11 @@ class Runner:
             record.seconds["train"] = time.perf_counter() - started
 
         started = time.perf_counter()
-        valid = task.evaluate(judged(task, choice, model, "valid"), "valid", metrics)
+        valid = task.evaluate(judged(task, job.config, model, "valid"), "valid", metrics)
         if not job.tested:
             record.metrics["valid"] = valid
             return
-        tested = task.test(judged(task, choice, model, "test"), metrics)
+        tested = task.test(judged(task, job.config, model, "test"), metrics)
         record.seconds["evaluate"] += time.perf_counter() - started
         record.metrics, record.floor = {"valid": valid, "test": tested.metrics}, self.floor(usual)
         record.diagnostics |= tested.breakdown
@@ -88,9 +92,15 @@ class Runner:
         assert record.seed is not None
         trainer = build_trainer(self.task, record.config, record.seed)
         monitor = trainer.settings.monitor
+
+        def after_epoch(state: State) -> None:
+            record.inputs.update(state.progress.inputs)  # of the epochs before a resumption
+            state.progress.inputs = dict(record.inputs)
+            update(*_status(state, monitor))
+
         try:
             with progress_bar(record.title, trainer.settings.epochs) as update:
-                trainer.fit(folder.checkpoint, lambda state: update(*_status(state, monitor)))
+                trainer.fit(folder.checkpoint, after_epoch)
         finally:
             progress = trainer.state.progress
             record.epochs, record.history = len(progress.history), progress.history
@@ -99,9 +109,26 @@ class Runner:
                 "evaluate": progress.evaluate_seconds,
             }
         record.best_epoch = progress.best_epoch
-        record.diagnostics = trainer.diagnostics()
-        record.remarks = trainer.sampler.remarks(progress.best_epoch)
+        figures = {name: float(value) for name, value in trainer.diagnostics().items()}
+        record.diagnostics = {name: value for name, value in figures.items() if isfinite(value)}
+        record.remarks = [
+            *trainer.sampler.remarks(progress.best_epoch),
+            *(f"{name} was {figures[name]}" for name in figures if name not in record.diagnostics),
+        ]
         return trainer.model
+
+
+@contextmanager
+def _noting_inputs(record: Record, store: RunStore) -> Iterator[None]:
+    plug_ins = plug_ins_of(record.config).values()
+    for plug_in in plug_ins:
+        record.inputs.update(plug_in.read_in_runs)
+    try:
+        with watching(record.inputs, store.root, home() / "splits") if plug_ins else nullcontext():
+            yield
+    finally:
+        for plug_in in plug_ins:
+            plug_in.read_in_runs.update(record.inputs)
 
 
 def _is_interrupt(error: BaseException | None) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import PositiveFloat
 from torch import Tensor
 
+from negbench.core.component import Range
 from negbench.kernels.graph import TwoViews
 from negbench.models.base import Width
 from negbench.models.contrastive.grace import Grace
@@ -24,7 +25,8 @@ class Gca(Grace):
         drop_cap: Rate = 0.7
 
     config: Config
-    search = Grace.search | {"lr": (0.001, 0.01, 0.1)}
+    citation = "Zhu et al. 2021"
+    search = Grace.search | {"lr": Range(0.001, 0.1, log=True)}
     defaults = Grace.defaults | {"lr": 0.01, "epochs": 3000, "eval_every": 50, "patience": 500}
     paper = defaults
 

@@ -11,11 +11,13 @@ from pydantic import PositiveFloat
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
+from negbench.core.component import Capability, Range
 from negbench.kernels.dense import Linear, linear
 from negbench.kernels.graph import TwoViews
 from negbench.kernels.sparse.features import Features
 from negbench.kernels.sparse.propagate import SparseMatrix, propagate
 from negbench.models.base import Model, Width
+from negbench.models.batch import Batch
 from negbench.models.link.gnn import Rate, glorot
 from negbench.models.view import View
 
@@ -33,8 +35,10 @@ class Grace(Model):
         normalise_features: bool = False  # make each node's features add up to 1
 
     config: Config
+    citation = "Zhu et al. 2020"
     tasks = ("node",)
-    search = {"lr": (0.0005, 0.001, 0.003), "model.temperature": (0.2, 0.4, 0.6, 0.9)}
+    offers = (Capability.EMBEDDINGS, Capability.DOT_PRODUCTS)
+    search = {"lr": Range(0.0003, 0.003, log=True), "temperature": Range(0.2, 0.9)}
     defaults = {"lr": 5e-4, "weight_decay": 1e-5, "epochs": 200, "eval_every": 20, "patience": 200}
     paper = defaults
 
@@ -57,10 +61,6 @@ class Grace(Model):
         )
 
     @classmethod
-    def provisions(cls, config: Config) -> tuple[str, ...]:
-        return "embeddings", "dot-product scores"
-
-    @classmethod
     def default_batch_size(cls, n_edges: int) -> int:
         return n_edges  # an epoch is one step
 
@@ -71,7 +71,7 @@ class Grace(Model):
         """For each entry of `looped`, and for each feature column."""
         return edges, features
 
-    def forward(self) -> View:
+    def forward(self, batch: Batch | None) -> View:
         config = self.config
         if self.training:
             first = self._encoded(*self._corruption(config.edge_drop_1, config.feature_drop_1))

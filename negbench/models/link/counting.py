@@ -14,6 +14,7 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import batch_norm
 
+from negbench.core.component import Range
 from negbench.errors import InputError
 from negbench.kernels.dense import Linear
 from negbench.kernels.dropout import relu_dropout
@@ -21,6 +22,7 @@ from negbench.kernels.graph import Graph
 from negbench.kernels.sparse.propagate import SparseMatrix, normalised
 from negbench.kernels.structural.distance_counts import DistanceCounter
 from negbench.models.base import Model, Width
+from negbench.models.batch import Batch
 from negbench.models.link.gnn import Rate
 from negbench.models.link.pairwise import NoCosine, PairwiseView
 
@@ -37,11 +39,12 @@ class CountingModel(Model):
         structure_dropout: Rate = 0.5
 
     config: Config
+    citation = "Chamberlain et al. 2023"
     tasks = ("link",)
     search = {
-        "lr": (0.0001, 0.0003, 0.001, 0.003),
-        "model.dropout": (0.2, 0.5),
-        "model.structure_dropout": (0.2, 0.5),
+        "lr": Range(0.0001, 0.003, log=True),
+        "dropout": Range(0.1, 0.6),
+        "structure_dropout": Range(0.1, 0.6),
     }
     defaults = {"lr": 0.0001, "epochs": 100, "patience": 20}
     paper = {"lr": 0.0001, "epochs": 100, "patience": 100, "batch_size": 512, "model.dim": 1024}
@@ -68,14 +71,10 @@ class CountingModel(Model):
         """The map from nodes (n,) to their embeddings (n, dim), for one step."""
 
     @classmethod
-    def provisions(cls, config: Config) -> tuple[str, ...]:
-        return ("embeddings",)
-
-    @classmethod
     def default_batch_size(cls, n_edges: int) -> int:
         return 512  # with a negative each, the 1,024 links of the authors' batch
 
-    def forward(self) -> PairwiseView:
+    def forward(self, batch: Batch | None) -> PairwiseView:
         return _CountingView(self, self.embed())
 
     def structure_features(self, left: Tensor, right: Tensor) -> Tensor:

@@ -25,6 +25,7 @@ class Gat(Gnn):
             return self
 
     config: Config
+    citation = "Velickovic et al. 2018"
 
     def layer(self, width: int) -> nn.Module:
         config, looped = self.config, self.graph.forbidden  # each node's neighbours and itself

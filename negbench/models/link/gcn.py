@@ -11,7 +11,7 @@ from negbench.models.link.gnn import Gnn, glorot, times
 
 
 class Gcn(Gnn):
-    sampler_defaults = {"rans.delta": 0.05, "rans.eta": 0.8, "rans.oversample": 2}
+    citation = "Kipf and Welling 2017"
 
     @cached_property
     def adjacency(self) -> SparseMatrix:

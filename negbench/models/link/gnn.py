@@ -8,6 +8,7 @@ import torch
 from pydantic import Field, model_validator
 from torch import Tensor, nn
 
+from negbench.core.component import Capability, Range
 from negbench.kernels.dense import Linear, linear
 from negbench.kernels.dropout import relu_dropout
 from negbench.kernels.embedding.hadamard import hadamard
@@ -15,6 +16,7 @@ from negbench.kernels.graph import Graph
 from negbench.kernels.memory import check_fits
 from negbench.kernels.sparse.features import Features
 from negbench.models.base import Model, Width
+from negbench.models.batch import Batch
 from negbench.models.view import View
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
@@ -48,9 +50,9 @@ class Gnn(Model):
     config: Config
     tasks = ("link",)
     search = {
-        "lr": (0.001, 0.003, 0.01),
-        "weight_decay": (0.0, 1e-5, 1e-4),
-        "model.dropout": (0.0, 0.2, 0.5),
+        "lr": Range(0.001, 0.02, log=True),
+        "weight_decay": Range(1e-6, 1e-3, log=True),
+        "dropout": Range(0.0, 0.7),
     }
     defaults = {"lr": 0.003, "epochs": 500, "patience": 100, "eval_every": 5}
     # The RANS paper gives neither its epochs nor its batch size.
@@ -86,14 +88,18 @@ class Gnn(Model):
 
     @classmethod
     def provisions(cls, config: Config) -> tuple[str, ...]:
-        return ("embeddings", "dot-product scores") if config.decoder == "dot" else ("embeddings",)
+        return (
+            (Capability.EMBEDDINGS, Capability.DOT_PRODUCTS)
+            if config.decoder == "dot"
+            else (Capability.EMBEDDINGS,)
+        )
 
     @classmethod
     def default_batch_size(cls, n_edges: int) -> int:
         """A step encodes the whole graph, so steps are few. Dense graphs crawl in a single one."""
         return 1 << min(max(round(math.log2(n_edges / _STEPS_PER_EPOCH)), 12), 16)
 
-    def forward(self) -> View:
+    def forward(self, batch: Batch | None) -> View:
         hidden = self.layers[0](self.inputs)
         for layer in self.layers[1:]:
             hidden = layer(relu_dropout(hidden, self.config.dropout * self.training))

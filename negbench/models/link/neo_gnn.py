@@ -13,9 +13,11 @@ from scipy.sparse import csr_array
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
+from negbench.core.component import Capability, Range
 from negbench.kernels.graph import Graph, PairSet
 from negbench.kernels.sparse.propagate import SparseMatrix, propagate
 from negbench.kernels.structural.overlap import Neighbourhoods
+from negbench.models.batch import Batch
 from negbench.models.link.gcn import Gcn
 from negbench.models.link.pairwise import NoCosine, PairwiseView
 from negbench.models.view import View
@@ -30,9 +32,9 @@ class NeoGnn(Gcn):
         beta: Annotated[float, Field(ge=0, le=1)] = 0.1
 
     config: Config
+    citation = "Yun et al. 2021"
     tasks = ("link",)
-    search = Gcn.search | {"model.beta": (0.0, 0.1)}
-    sampler_defaults = {}
+    search = Gcn.search | {"beta": Range(0.0, 0.2)}
     # The authors' settings for ogbl-collab. They give none for the small graphs.
     paper = {
         "lr": 0.001,
@@ -59,7 +61,7 @@ class NeoGnn(Gcn):
 
     @classmethod
     def provisions(cls, config: Gcn.Config) -> tuple[str, ...]:
-        return ("embeddings",)
+        return (Capability.EMBEDDINGS,)
 
     def node_weights(self) -> Tensor:
         """The paper's x (nodes,)."""
@@ -67,8 +69,8 @@ class NeoGnn(Gcn):
         weights: Tensor = self.f_node(sums)
         return weights[:, 0]
 
-    def forward(self) -> View:
-        gcn, squares = super().forward(), self.node_weights().square()
+    def forward(self, batch: Batch | None) -> View:
+        gcn, squares = super().forward(batch), self.node_weights().square()
 
         def both(left: Tensor, right: Tensor) -> Tensor:
             overlaps = self.neighbourhoods.overlap(squares, left, right)[:, None]

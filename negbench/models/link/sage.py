@@ -11,6 +11,8 @@ from negbench.models.link.gnn import Gnn, times
 
 
 class Sage(Gnn):
+    citation = "Hamilton et al. 2017"
+
     @cached_property
     def mean(self) -> tuple[SparseMatrix, SparseMatrix]:
         """D^-1 A, and its transpose."""

@@ -9,12 +9,14 @@ import torch
 from pydantic import Field, PositiveInt, model_validator
 from torch import Tensor, nn
 
+from negbench.core.component import Range
 from negbench.errors import InputError
 from negbench.kernels.embedding.gather import gather
 from negbench.kernels.graph import Graph
 from negbench.kernels.sparse.features import Features
 from negbench.kernels.structural.subgraphs import Enclosing
 from negbench.models.base import Model, Width
+from negbench.models.batch import Batch
 from negbench.models.link.gnn import Rate
 from negbench.models.link.pairwise import NoCosine, PairwiseView
 from negbench.models.link.projection import Projection
@@ -46,9 +48,11 @@ class Seal(Model):
             return self
 
     config: Config
+    citation = "Zhang and Chen 2018"
     tasks = ("link",)
+    offers = ()
+    search = {"lr": Range(0.0001, 0.002, log=True), "hops": (1, 2, 3)}
     costly_pairs = True
-    search = {"lr": (0.0001, 0.0003, 0.001), "model.hops": (1, 2, 3)}
     defaults = {"lr": 0.001, "epochs": 50, "patience": 5}
     # The authors' settings for Cora.
     paper = {
@@ -84,14 +88,10 @@ class Seal(Model):
         return max(FEWEST_POOLED, int(sizes.quantile(0.6, interpolation="higher")))
 
     @classmethod
-    def provisions(cls, config: Config) -> tuple[str, ...]:
-        return ()
-
-    @classmethod
     def default_batch_size(cls, n_edges: int) -> int:
         return 32
 
-    def forward(self) -> PairwiseView:
+    def forward(self, batch: Batch | None) -> PairwiseView:
         # The first layer's product is taken per label and per node, and not per copy of a node.
         for_labels, for_features = self.network.weights[0].tensor_split([self.config.dim])
         projection = None

@@ -21,6 +21,7 @@ class Ease(Reference):
     class Config(Settings):
         l2: PositiveFloat = 500.0
 
+    citation = "Steck 2019"
     tasks = ("recommend",)
 
     def __init__(self, config: Config, graph: Graph) -> None:

@@ -7,11 +7,13 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from negbench.core.settings import Settings
+from negbench.core.settings import Count, Settings
 from negbench.kernels.sampling.non_neighbours import check_size
+from negbench.losses.negatives import Law, Negatives
+from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, FreeNegatives, Negatives
+from negbench.samplers.base import Sampler
+from negbench.samplers.negatives import FreeNegatives
 
 Refresh = PositiveInt | Literal["never"]
 
@@ -40,11 +42,11 @@ class Pool(nn.Module):
         self.anchors[batch.rows], self.targets[batch.rows] = negatives.pairs(batch)
         self.valid[batch.rows] = negatives.valid
 
-    def take(self, batch: Batch) -> Negatives:
+    def take(self, batch: Batch, law: Law | None = None) -> Negatives:
         targets, valid = self.targets[batch.rows], self.valid[batch.rows]
         if self.free:
             return FreeNegatives(targets, valid, anchors=self.anchors[batch.rows])
-        return Negatives(targets, valid)
+        return Negatives(targets, valid, law)
 
 
 class FixedSampler(Sampler):
@@ -56,6 +58,7 @@ class FixedSampler(Sampler):
 
     config: Config
     draws_whole_epochs: ClassVar[bool] = False  # true where one large draw beats many small ones
+    law: Law | None = None  # of its draws, if it offers log-probabilities
 
     def setup(self) -> None:
         kept = self.config.refresh != 1 or self.draws_whole_epochs
@@ -75,5 +78,5 @@ class FixedSampler(Sampler):
             self.pool.put(everything, self.draw(everything.anchors))
         return self.pool.positives
 
-    def sample(self, batch: Batch, model: View) -> Negatives:
-        return self.draw(batch.anchors) if self.pool is None else self.pool.take(batch)
+    def sample(self, batch: Batch, scorer: View) -> Negatives:
+        return self.draw(batch.anchors) if self.pool is None else self.pool.take(batch, self.law)

@@ -2,10 +2,11 @@
 
 from torch import Tensor
 
+from negbench.core.component import Capability
 from negbench.kernels.sampling.weighted_draws import draw_weighted
 from negbench.kernels.sparse.proximity import FeatureCosine
+from negbench.losses.negatives import Negatives
 from negbench.samplers.fixed.base import FixedSampler, Refresh
-from negbench.samplers.negatives import Negatives
 
 
 class FeatureSimilarity(FixedSampler):
@@ -13,8 +14,9 @@ class FeatureSimilarity(FixedSampler):
         refresh: Refresh = "never"  # as in the paper; a draw compares every pair of nodes
 
     config: Config
+    citation = "Risk Aware Negative Sampling in Link Prediction"
     search = {"refresh": ("never", 1, 5, 10)}
-    needs = ("features",)
+    needs = (Capability.FEATURES,)
     draws_whole_epochs = True
 
     def setup(self) -> None:

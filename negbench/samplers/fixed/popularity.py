@@ -5,9 +5,10 @@ from typing import Annotated
 from pydantic import Field
 from torch import Tensor
 
+from negbench.core.component import Capability, Range
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
+from negbench.losses.negatives import Negatives
 from negbench.samplers.fixed.base import FixedSampler
-from negbench.samplers.negatives import Negatives
 
 
 class Popularity(FixedSampler):
@@ -15,13 +16,15 @@ class Popularity(FixedSampler):
         exponent: Annotated[float, Field(ge=0, le=4)] = 0.75
 
     config: Config
-    search = {"exponent": (0.25, 0.5, 0.75, 1.0)}
+    citation = "Mikolov et al. 2013"
+    search = {"exponent": Range(0.1, 1.0)}
+    offers = (Capability.LOG_PROBABILITIES,)
 
     def setup(self) -> None:
         super().setup()
         degrees = self.graph.degrees[self.graph.first_target :]
-        self.law = NonNeighbours(self.graph, degrees.double() ** self.config.exponent)
+        self.weighted = NonNeighbours(self.graph, degrees.double() ** self.config.exponent)
+        self.law = self.weighted.log_probability
 
     def draw(self, anchors: Tensor) -> Negatives:
-        targets, valid = self.law.draw(anchors, self.config.k, self.generator)
-        return Negatives(targets, valid, self.law.log_probability(anchors, targets))
+        return Negatives(*self.weighted.draw(anchors, self.config.k, self.generator), self.law)

@@ -10,10 +10,11 @@ import torch
 from pydantic import Field
 from torch import Tensor
 
+from negbench.core.component import Capability
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
 from negbench.kernels.sampling.walks import random_walks
+from negbench.losses.negatives import Negatives
 from negbench.samplers.fixed.base import FixedSampler
-from negbench.samplers.negatives import Negatives
 
 
 class RandomWalk(FixedSampler):
@@ -23,7 +24,12 @@ class RandomWalk(FixedSampler):
         length: Annotated[int, Field(ge=1, le=100)] = 5
 
     config: Config
+    citation = "Risk Aware Negative Sampling in Link Prediction"
     search = {"scope": ("global", "local"), "length": (3, 5, 10), "refresh": (1, 2, 5, 10)}
+
+    @classmethod
+    def provisions(cls, config: Config) -> tuple[str, ...]:
+        return (Capability.LOG_PROBABILITIES,) if config.scope == "global" else ()
 
     def setup(self) -> None:
         super().setup()
@@ -33,7 +39,8 @@ class RandomWalk(FixedSampler):
         visited = random_walks(graph, starts, config.length, self.generator).view(graph.n_nodes, -1)
         if config.scope == "global":
             visits = visited[graph.degrees > 0].flatten().bincount(minlength=graph.n_nodes)
-            self.law = NonNeighbours(graph, visits[graph.first_target :])
+            self.weighted = NonNeighbours(graph, visits[graph.first_target :])
+            self.law = self.weighted.log_probability
             return
         anchors, visited = nodes[: graph.n_anchors, None], visited[: graph.n_anchors]
         usable = (visited >= graph.first_target) & ~graph.forbidden.contains(anchors, visited)
@@ -43,8 +50,7 @@ class RandomWalk(FixedSampler):
     def draw(self, anchors: Tensor) -> Negatives:
         k = self.config.k
         if self.config.scope == "global":
-            targets, valid = self.law.draw(anchors, k, self.generator)
-            return Negatives(targets, valid, self.law.log_probability(anchors, targets))
+            return Negatives(*self.weighted.draw(anchors, k, self.generator), self.law)
         counts = self.n_nearby[anchors]
         nearby = self.nearby[anchors[:, None], (self.random(len(anchors), k) * counts).long()]
         anywhere = self.uniform(anchors, k)  # for an anchor whose walks met only its neighbours

@@ -9,15 +9,17 @@ import torch
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor
 
-from negbench.core.settings import Settings
+from negbench.core.component import Capability, Range
+from negbench.core.settings import Count, Settings
 from negbench.kernels.graph import Graph
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
 from negbench.kernels.sampling.weighted_draws import allowed_targets, blocks
 from negbench.kernels.sparse.proximity import Proximity
 from negbench.losses.base import mean_of_valid
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, Negatives
+from negbench.samplers.base import Sampler
 
 
 class Sensei(Sampler):
@@ -29,10 +31,14 @@ class Sensei(Sampler):
         slow_down: PositiveFloat = 0.05  # phase 2's share of the learning rate
 
     config: Config
-    search = {"nearest": (1, 5, 20), "margin": (1e-4, 0.01, 0.1), "first_phase": (5, 20, 50)}
-    needs = ("dot-product scores", "unit-length embeddings")
+    citation = "Yan et al. 2023"
+    search = {
+        "nearest": Range(1, 20, log=True),
+        "margin": Range(1e-4, 0.1, log=True),
+        "first_phase": Range(5, 50, log=True),
+    }
+    needs = (Capability.DOT_PRODUCTS, Capability.UNIT_LENGTH)
     own_loss = True
-    defaults = {"mf.unit_length": True, "lightgcn.unit_length": True}
 
     def setup(self) -> None:
         graph = self.graph
@@ -75,7 +81,7 @@ class Sensei(Sampler):
     def positives(self, epoch: int) -> Tensor:
         return self.pairs if self.in_first_phase else self.pairs[self.ordered]
 
-    def sample(self, batch: Batch, model: View) -> Negatives:
+    def sample(self, batch: Batch, scorer: View) -> Negatives:
         if self.in_first_phase:
             return Negatives(*self.far.draw(batch.anchors, self.config.k, self.generator))
         first = self.first_below[self.ordered[batch.rows]]
@@ -83,8 +89,8 @@ class Sensei(Sampler):
         lower = self.near[batch.anchors, ranks][:, None]
         return Negatives(lower, torch.ones_like(lower, dtype=torch.bool))
 
-    def loss(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
-        positive, negative = negatives.scores(batch, model)
+    def loss(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
+        positive, negative = negatives.scores(batch, scorer)
         gaps = negative - positive[:, None]
         terms = gaps if self.in_first_phase else (gaps + self.config.margin).relu()
         return mean_of_valid(terms, negatives.valid)

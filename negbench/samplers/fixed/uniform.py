@@ -6,9 +6,10 @@ import torch
 from pydantic import model_validator
 from torch import Tensor
 
+from negbench.core.component import Capability
 from negbench.kernels.sampling.non_neighbours import random_fractions
+from negbench.losses.negatives import Negatives
 from negbench.samplers.fixed.base import FixedSampler
-from negbench.samplers.negatives import Negatives
 
 
 class Uniform(FixedSampler):
@@ -22,7 +23,13 @@ class Uniform(FixedSampler):
             return self
 
     config: Config
+    citation = "Rendle et al. 2009"
     search = {"refresh": (1, 2, 5, 10)}
+    offers = (Capability.LOG_PROBABILITIES,)
+
+    def setup(self) -> None:
+        super().setup()
+        self.law = self.non_neighbours.log_probability
 
     def positives(self, epoch: int) -> Tensor:
         pairs = super().positives(epoch)

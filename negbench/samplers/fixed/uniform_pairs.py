@@ -2,8 +2,9 @@
 
 from torch import Tensor
 
+from negbench.losses.negatives import Negatives
 from negbench.samplers.fixed.base import FixedSampler
-from negbench.samplers.negatives import FreeNegatives, Negatives
+from negbench.samplers.negatives import FreeNegatives
 
 
 class UniformPairs(FixedSampler):

@@ -9,11 +9,13 @@ from typing import Annotated
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from negbench.core.settings import Settings
+from negbench.core.component import Range
+from negbench.core.settings import Count, Settings
 from negbench.kernels.sampling.best_of import best_of
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, Negatives
+from negbench.samplers.base import Sampler
 
 
 class Ahns(Sampler):
@@ -25,17 +27,18 @@ class Ahns(Sampler):
         p: Annotated[float, Field(ge=-5, lt=0)] = -2.0
 
     config: Config
+    citation = "Lai et al. 2024"
     search = {
-        "pool": (4, 8, 16, 32, 64),
-        "alpha": (0.1, 0.5, 1.0),
-        "beta": (0.1, 0.4, 1.0, 4.0, 16.0),
+        "pool": Range(4, 64, log=True),
+        "alpha": Range(0.1, 1.0),
+        "beta": Range(0.1, 16.0, log=True),
     }
 
     @torch.no_grad()
-    def sample(self, batch: Batch, model: View) -> Negatives:
+    def sample(self, batch: Batch, scorer: View) -> Negatives:
         config = self.config
         candidates = self.uniform(batch.anchors, config.k * config.pool)
-        positive, scores = candidates.scores(batch, model)
+        positive, scores = candidates.scores(batch, scorer)
         pools = scores.unflatten(1, (config.k, config.pool))
         # The formula has no value from s_i = -alpha down; its limit there is the hardest candidate.
         wanted = config.beta * (positive + config.alpha).clamp(min=1e-6) ** (config.p + 1)

@@ -8,11 +8,13 @@ from typing import Self
 import torch
 from pydantic import model_validator
 
-from negbench.core.settings import Settings
+from negbench.core.component import Range
+from negbench.core.settings import Count, Settings
 from negbench.kernels.sampling.best_of import best_of
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, Negatives
+from negbench.samplers.base import Sampler
 
 
 class Dns(Sampler):
@@ -28,13 +30,14 @@ class Dns(Sampler):
             return self
 
     config: Config
-    search = {"pool": (4, 8, 16, 32, 64, 200), "top": (1, 2, 4)}
+    citation = "Zhang et al. 2013"
+    search = {"pool": Range(4, 200, log=True), "top": (1, 2, 4)}
 
     @torch.no_grad()
-    def sample(self, batch: Batch, model: View) -> Negatives:
+    def sample(self, batch: Batch, scorer: View) -> Negatives:
         k, pool, top = self.config.k, self.config.pool, self.config.top
         candidates = self.uniform(batch.anchors, k * pool)
-        scores = model.score(batch.anchors, candidates.targets).view(-1, k, pool)
+        scores = scorer.score(batch.anchors, candidates.targets).view(-1, k, pool)
         if top > 1:
             place = scores.topk(top).indices.gather(2, (self.random(len(batch), k, 1) * top).long())
             scores.scatter_(2, place, torch.inf)

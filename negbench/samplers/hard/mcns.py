@@ -12,12 +12,14 @@ from pydantic import Field
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from negbench.core.settings import Settings
+from negbench.core.component import Range
+from negbench.core.settings import Count, Settings
 from negbench.kernels.graph import PairSet
 from negbench.kernels.sampling.walks import depth_first_targets
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, Negatives
+from negbench.samplers.base import Sampler
 
 
 class Mcns(Sampler):
@@ -27,8 +29,8 @@ class Mcns(Sampler):
         nearby: Annotated[int, Field(ge=1, le=1000)] = 100
 
     config: Config
-    search = {"alpha": (0.25, 0.5, 0.75, 1.0), "steps": (2, 5, 10), "hinge.margin": (0.1, 0.5, 1.0)}
-    default_loss = {"recommend": "hinge"}  # on graphs, the RANS paper's BCE
+    citation = "Yang et al. 2020"
+    search = {"alpha": Range(0.25, 1.0), "steps": Range(2, 10, log=True)}
     chains: Tensor
     moves: Tensor  # accepted and proposed
 
@@ -45,14 +47,14 @@ class Mcns(Sampler):
         self.register_buffer("moves", torch.zeros(2, dtype=torch.long))
 
     @torch.no_grad()
-    def sample(self, batch: Batch, model: View) -> Negatives:
+    def sample(self, batch: Batch, scorer: View) -> Negatives:
         end = (batch.anchors != self.graph.edges[batch.rows, 0]).long()
         anchors, here = batch.anchors, self.chains[batch.rows, end]
-        log_weight = self._log_weight(anchors, here, model)
+        log_weight = self._log_weight(anchors, here, scorer)
         for _ in range(self.config.steps):
             coin, place, acceptance = self.random(3, len(batch))
             there = self._propose(here, coin, place)
-            proposed = self._log_weight(anchors, there, model)
+            proposed = self._log_weight(anchors, there, scorer)
             odds = self._proposal_chance(there, here) / self._proposal_chance(here, there)
             accepted = acceptance < (proposed - log_weight).exp() * odds
             here, log_weight = there.where(accepted, here), proposed.where(accepted, log_weight)
@@ -61,8 +63,8 @@ class Mcns(Sampler):
         self.chains[batch.rows, end] = here
         return Negatives(here[:, None], self.non_neighbours.free[anchors, None] > 0)
 
-    def _log_weight(self, anchors: Tensor, targets: Tensor, model: View) -> Tensor:
-        log_weight = self.config.alpha * logsigmoid(model.score_each(anchors, targets))
+    def _log_weight(self, anchors: Tensor, targets: Tensor, scorer: View) -> Tensor:
+        log_weight = self.config.alpha * logsigmoid(scorer.score_each(anchors, targets))
         return log_weight.masked_fill(self.graph.forbidden.contains(anchors, targets), -torch.inf)
 
     def _propose(self, here: Tensor, coin: Tensor, place: Tensor) -> Tensor:

@@ -7,13 +7,16 @@ and layer. Hop mixing keeps, in each layer, the candidate that the anchor scores
 import torch
 from torch import Tensor
 
-from negbench.core.settings import Settings
+from negbench.core.component import Capability, Range
+from negbench.core.settings import Count, Settings
 from negbench.kernels.embedding.dot_products import score_pairs
 from negbench.kernels.embedding.gather import gather
 from negbench.kernels.sampling.best_of import best_of
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, MixedNegatives, Negatives
+from negbench.samplers.base import Sampler
+from negbench.samplers.negatives import MixedNegatives
 
 
 class MixGcf(Sampler):
@@ -21,14 +24,15 @@ class MixGcf(Sampler):
         pool: Count = 16
 
     config: Config
-    search = {"pool": (4, 8, 16, 32, 64)}
-    needs = ("layers",)
+    citation = "Huang et al. 2021"
+    search = {"pool": Range(4, 64, log=True)}
+    needs = (Capability.LAYERS,)
 
-    def sample(self, batch: Batch, model: View) -> Negatives:
+    def sample(self, batch: Batch, scorer: View) -> Negatives:
         candidates = self.uniform(batch.anchors, self.config.pool)
-        winners = [_hardest(batch, candidates.targets, model, layer) for layer in model.layers]
+        winners = [_hardest(batch, candidates.targets, scorer, layer) for layer in scorer.layers]
         mixed = []
-        for layer, winner in zip(model.layers, winners, strict=True):
+        for layer, winner in zip(scorer.layers, winners, strict=True):
             share = self.random(len(batch), 1, 1)
             positive = gather(layer, batch.positives[:, None])
             mixed.append(gather(layer, winner).lerp(positive, share))
@@ -36,7 +40,7 @@ class MixGcf(Sampler):
 
 
 @torch.no_grad()
-def _hardest(batch: Batch, candidates: Tensor, model: View, layer: Tensor) -> Tensor:
+def _hardest(batch: Batch, candidates: Tensor, scorer: View, layer: Tensor) -> Tensor:
     """A row's candidates all get the same mix, which keeps their order: so choose, then mix one."""
-    scores = score_pairs(model.embeddings, layer, batch.anchors, candidates)
+    scores = score_pairs(scorer.embeddings, layer, batch.anchors, candidates)
     return best_of(candidates, scores)[:, None]

@@ -14,13 +14,18 @@ import torch
 from pydantic import Field, field_validator, model_validator
 from torch import Tensor
 
+from negbench.core.component import Capability, Range
 from negbench.core.registry import SAMPLERS
 from negbench.core.settings import Settings
 from negbench.errors import InputError
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch
 from negbench.models.view import View
 from negbench.samplers.base import Sampler
 from negbench.samplers.fixed.base import FixedSampler, Pool
-from negbench.samplers.negatives import Batch, MixedNegatives, Negatives
+from negbench.samplers.fixed.uniform import Uniform
+from negbench.samplers.fixed.uniform_pairs import UniformPairs
+from negbench.samplers.negatives import MixedNegatives
 
 Share = Annotated[float, Field(ge=0, le=1)]
 _ROWS_AT_ONCE = 65_536
@@ -49,34 +54,48 @@ class Rans(Sampler):
         def _base_only_draws(self) -> Self:
             if self.base is None and self.base_settings:
                 raise ValueError("name the base sampler as well as its settings")
-            if self.base and (
-                self.base == "rans" or SAMPLERS.load(self.base).loss is not Sampler.loss
-            ):
+            if not self.base:
+                return self
+            kind, is_recipe = SAMPLERS.load(self.base), SAMPLERS.ancestor(self.base).recipe
+            if is_recipe or issubclass(kind, Rans) or kind.loss is not Sampler.loss:
                 raise ValueError(f"{self.base} does more than draw, so it cannot be the base")
             if "refresh" in self.base_settings:
                 raise ValueError("rans itself decides when its base draws, so it takes no refresh")
-            self.base_config(self.base or "uniform")
+            if getattr(self.base_config(), "even_anchors", False):
+                raise ValueError("rans keeps every training pair, so it takes no even_anchors")
             return self
 
-        def base_config(self, name: str) -> Any:
-            return SAMPLERS.load(name).Config.parse(name, self.base_settings)
+        def base_config(self) -> Any:
+            assert self.base
+            return SAMPLERS.load(self.base).Config.parse(self.base, self.base_settings)
 
     config: Config
-    search = {"delta": (0.05, 0.1, 0.3, 0.5), "eta": (0.5, 0.8, 0.95), "oversample": (2, 5, 10)}
+    citation = "Risk Aware Negative Sampling in Link Prediction"
+    search = {
+        "delta": Range(0.03, 0.5, log=True),
+        "eta": Range(0.3, 0.95),
+        "oversample": Range(1, 10, log=True),
+    }
     counts: Tensor  # replacements of the pool, negatives replaced, and the first epoch to see any
 
     @classmethod
     def requirements(cls, config: Config) -> tuple[str, ...]:
-        name = config.base or "uniform"
-        needs: tuple[str, ...] = SAMPLERS.load(name).requirements(config.base_config(name))
+        needs = SAMPLERS.load(config.base).requirements(config.base_config()) if config.base else ()
         # Between epochs the node task has no corruption, and all its positives score the same.
-        return "edges to predict", *needs
+        return Capability.EDGES, *needs
+
+    @classmethod
+    def inner_samplers(cls, config: Config) -> list[str]:
+        return [config.base] if config.base else []
 
     def setup(self) -> None:
         assert self.context.loss is not None
-        self.pointwise = self.context.loss.pointwise
-        name = self.config.base or ("uniform-pairs" if self.pointwise else "uniform")
-        self.base: Sampler = SAMPLERS.load(name)(self.config.base_config(name), self.context)
+        config, self.pointwise = self.config, self.context.loss.pointwise
+        usual = UniformPairs if self.pointwise else Uniform
+        kind = SAMPLERS.load(config.base) if config.base else usual
+        self.base: Sampler = kind(
+            config.base_config() if config.base else kind.Config(), self.context
+        )
         anchored = self.base.keeps_anchor and not self.pointwise
         self.pool = Pool(self.graph.edges, 1, free=not anchored)
         self.register_buffer("counts", torch.zeros(3, dtype=torch.long))
@@ -86,26 +105,26 @@ class Rans(Sampler):
             self.pool.positives.copy_(super().positives(0))
         return self.pool.positives
 
-    def sample(self, batch: Batch, model: View) -> Negatives:
-        if self.epoch == 0:  # filled as it is first used, since a base may need the model
-            self.pool.put(batch, self._from_base(batch, model))
+    def sample(self, batch: Batch, scorer: View) -> Negatives:
+        if self.epoch == 0:  # filled as it is first used, since a base may need the scorer
+            self.pool.put(batch, self._from_base(batch, scorer))
         return self.pool.take(batch)
 
-    def end_epoch(self, model: View) -> None:
-        self.base.end_epoch(model)
+    def end_epoch(self, scorer: View) -> None:
+        self.base.end_epoch(scorer)
         pool, delta = self.pool, self.config.delta
-        positive = model.score_each(*pool.positives.T)
-        negative = model.score_each(pool.anchors, pool.targets)[:, 0]
+        positive = scorer.score_each(*pool.positives.T)
+        negative = scorer.score_each(pool.anchors, pool.targets)[:, 0]
         if self.pointwise:
             easy = negative.sigmoid() < delta * positive.sigmoid().mean()
         else:
             easy = (negative - positive).sigmoid() < delta
         rows = (easy & pool.valid[:, 0]).nonzero()[:, 0]
         if len(rows) > self.config.eta * pool.valid.sum():
-            self._replace(rows, model)
+            self._replace(rows, scorer)
 
-    def _replace(self, rows: Tensor, model: View) -> None:
-        rounds = [self._fresh(rows, model) for _ in range(self.config.oversample)]
+    def _replace(self, rows: Tensor, scorer: View) -> None:
+        rounds = [self._fresh(rows, scorer) for _ in range(self.config.oversample)]
         anchors, targets, scores = (torch.cat(parts, dim=1) for parts in zip(*rounds, strict=True))
         if self.pointwise:
             hardest = scores.flatten().topk(len(rows)).indices
@@ -120,23 +139,23 @@ class Rans(Sampler):
             [1, len(rows), 0 if self.counts[0] else self.epoch + 2]
         )
 
-    def _fresh(self, rows: Tensor, model: View) -> tuple[Tensor, ...]:
+    def _fresh(self, rows: Tensor, scorer: View) -> tuple[Tensor, ...]:
         """Both ends and the score (rows, 1) of one new draw for each row."""
         pieces = []
         for piece in rows.split(_ROWS_AT_ONCE):
             batch = Batch.of(self.pool.positives, piece)
-            drawn = self._from_base(batch, model)
+            drawn = self._from_base(batch, scorer)
             ends = drawn.pairs(batch)
-            pieces.append((*ends, model.score_each(*ends).where(drawn.valid, -torch.inf)))
+            pieces.append((*ends, scorer.score_each(*ends).where(drawn.valid, -torch.inf)))
         return tuple(map(torch.cat, zip(*pieces, strict=True)))
 
     @torch.no_grad()
-    def _from_base(self, batch: Batch, model: View) -> Negatives:
+    def _from_base(self, batch: Batch, scorer: View) -> Negatives:
         base = self.base
         drawn = (
             base.draw(batch.anchors)
             if isinstance(base, FixedSampler)
-            else base.sample(batch, model)
+            else base.sample(batch, scorer)
         )
         if drawn.targets.shape != (len(batch), 1) or isinstance(drawn, MixedNegatives):
             raise InputError("rans needs a base that draws one real pair for each positive.")

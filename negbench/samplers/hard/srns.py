@@ -11,12 +11,14 @@ import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
 
-from negbench.core.settings import Settings
+from negbench.core.component import Capability, Range
+from negbench.core.settings import Count, Settings
 from negbench.kernels.memory import check_fits
 from negbench.kernels.sampling.best_of import best_of
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, Negatives
+from negbench.samplers.base import Sampler
 
 
 class Srns(Sampler):
@@ -29,13 +31,14 @@ class Srns(Sampler):
         history: Annotated[int, Field(ge=2, le=50)] = 5
 
     config: Config
+    citation = "Ding et al. 2020"
     search = {
-        "memory": (4, 8, 16),
-        "alpha": (0.0, 1.0, 5.0, 20.0),
-        "temperature": (1.0, 10.0),
-        "warm_up": (5, 20, 50),
+        "memory": Range(4, 16, log=True),
+        "alpha": Range(0.0, 20.0),
+        "temperature": Range(1.0, 10.0, log=True),
+        "warm_up": Range(5, 50, log=True),
     }
-    needs = ("dot-product scores",)
+    needs = (Capability.DOT_PRODUCTS,)
     memory: Tensor
     past: Tensor
 
@@ -48,37 +51,37 @@ class Srns(Sampler):
         self.register_buffer("past", torch.zeros(config.history, graph.n_nodes, self.context.width))
 
     @torch.no_grad()
-    def sample(self, batch: Batch, model: View) -> Negatives:
+    def sample(self, batch: Batch, scorer: View) -> Negatives:
         valid = self.non_neighbours.free[batch.anchors, None] > 0
         remembered = Negatives(self.memory[batch.anchors], valid.expand(-1, self.config.memory))
-        merit = _hardness(batch, remembered, model)
+        merit = _hardness(batch, remembered, scorer)
         if self.epoch >= 2:
             history = torch.stack(
                 [_hardness(batch, remembered, View(e)) for e in self.past[: self.epoch]]
             )
             spread = (history - history.mean(0)).square().mean(0).sqrt()
             merit += self.config.alpha * min(1, self.epoch / self.config.warm_up) * spread
-        self._update_memory(batch.anchors, model)
+        self._update_memory(batch.anchors, scorer)
         return Negatives(best_of(remembered.targets, merit)[:, None], valid)
 
-    def _update_memory(self, anchors: Tensor, model: View) -> None:
+    def _update_memory(self, anchors: Tensor, scorer: View) -> None:
         """Once for each anchor of the batch: keep S1 of S1 + S2, by softmax without replacement."""
         if anchors.is_cpu:
             anchors = anchors.unique()  # on a GPU, waiting for the count would cost more
         config = self.config
         both = torch.cat([self.memory[anchors], self.uniform(anchors, config.newcomers).targets], 1)
         gumbel = -self.random(*both.shape).log_().neg_().log_()
-        keys = model.score(anchors, both) / config.temperature + gumbel
+        keys = scorer.score(anchors, both) / config.temperature + gumbel
         kept = both.gather(1, keys.topk(config.memory).indices)
         # The rows of a repeated anchor all write the draw of its last row.
         rows = torch.arange(len(anchors), device=anchors.device)
         last = rows.new_zeros(self.graph.n_anchors).scatter_reduce_(0, anchors, rows, "amax")
         self.memory[anchors] = kept[last[anchors]]
 
-    def end_epoch(self, model: View) -> None:
-        self.past[self.epoch % self.config.history] = model.embeddings
+    def end_epoch(self, scorer: View) -> None:
+        self.past[self.epoch % self.config.history] = scorer.embeddings
 
 
-def _hardness(batch: Batch, candidates: Negatives, model: View) -> Tensor:
-    positive, negative = candidates.scores(batch, model)
+def _hardness(batch: Batch, candidates: Negatives, scorer: View) -> Tensor:
+    positive, negative = candidates.scores(batch, scorer)
     return (negative - positive[:, None]).sigmoid()

@@ -9,11 +9,12 @@ from pydantic import PositiveFloat
 from torch import Tensor, nn
 from torch.nn.functional import embedding, normalize
 
+from negbench.core.component import Range
+from negbench.core.settings import Count
 from negbench.kernels.sampling.weighted_draws import allowed_targets, draw_columns, draw_weighted
+from negbench.losses.negatives import Negatives
 from negbench.models.view import View
-from negbench.samplers.base import Count
 from negbench.samplers.fixed.base import FixedSampler
-from negbench.samplers.negatives import Negatives
 
 _OWN_SHARE = 0.2  # of the generator's training draws that go to the anchor's own neighbours
 
@@ -28,8 +29,11 @@ class Irgan(FixedSampler):
         generator_batch: Count = 64  # anchors for each of the generator's steps
 
     config: Config
-    search = {"temperature": (0.2, 0.5, 1.0), "generator_lr": (0.0001, 0.0003, 0.001, 0.003)}
-    default_loss = "bce"
+    citation = "Wang et al. 2017"
+    search = {
+        "temperature": Range(0.2, 1.0, log=True),
+        "generator_lr": Range(0.0001, 0.003, log=True),
+    }
     draws_whole_epochs = True
 
     def setup(self) -> None:
@@ -51,16 +55,16 @@ class Irgan(FixedSampler):
         k = self.config.k
         return Negatives(*draw_weighted(self.graph, anchors, k, self.chances, self.generator))
 
-    def end_epoch(self, model: View) -> None:
+    def end_epoch(self, scorer: View) -> None:
         graph, (optimiser,) = self.graph, self.optimisers
         order = torch.randperm(graph.n_anchors, generator=self.generator, device=graph.device)
         for block in order[graph.degrees[order] > 0].split(self.config.generator_batch):
             with torch.enable_grad():
                 optimiser.zero_grad()
-                self.generator_loss(block, model).backward()
+                self.generator_loss(block, scorer).backward()
             optimiser.step()
 
-    def generator_loss(self, anchors: Tensor, model: View) -> Tensor:
+    def generator_loss(self, anchors: Tensor, scorer: View) -> Tensor:
         """Two importance-weighted draws for each of the anchors' edges."""
         graph = self.graph
         log_p = self.logits(anchors).log_softmax(1)
@@ -71,7 +75,7 @@ class Irgan(FixedSampler):
                 _OWN_SHARE / graph.degrees[anchors[owners]]
             )
             drawn = draw_columns(proposal, owners, 2, self.generator)
-            reward = 2 * model.score(anchors[owners], graph.first_target + drawn).sigmoid() - 1
+            reward = 2 * scorer.score(anchors[owners], graph.first_target + drawn).sigmoid() - 1
             place = owners[:, None], drawn
             weighted = reward * log_p[place].exp() / proposal[place]
         return -(weighted * log_p[place]).mean()

@@ -7,11 +7,13 @@ distances. It learns by REINFORCE, with the model's score, less the batch's mean
 import torch
 from torch import Tensor, nn
 
-from negbench.core.settings import Settings
+from negbench.core.component import Range
+from negbench.core.settings import Count, Settings
 from negbench.kernels.embedding.dot_products import score_pairs
+from negbench.losses.negatives import Negatives
+from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.samplers.base import Count, Sampler
-from negbench.samplers.negatives import Batch, Negatives
+from negbench.samplers.base import Sampler
 
 
 class Nmrn(Sampler):
@@ -20,22 +22,22 @@ class Nmrn(Sampler):
         dim: Count = 32
 
     config: Config
-    search = {"pool": (4, 8, 16, 32, 100)}
+    citation = "Wang et al. 2018"
+    search = {"pool": Range(2, 100, log=True)}
 
     def setup(self) -> None:
         dim = self.config.dim
         self.rows = nn.Parameter(torch.randn(self.graph.n_nodes, dim) * 0.1)
         self.mlp = nn.Sequential(nn.Linear(dim, dim), nn.ReLU(), nn.Linear(dim, dim))
 
-    def sample(self, batch: Batch, model: View) -> Negatives:
+    def sample(self, batch: Batch, scorer: View) -> Negatives:
         candidates = self.uniform(batch.anchors, self.config.pool)
         log_p = (-self._distances(batch.anchors, candidates.targets)).log_softmax(1)
         gumbel = -self.random(*log_p.shape).log_().neg_().log_()
         chosen = (log_p.detach() + gumbel).argmax(1, keepdim=True)
-        # This is the chance of the pick given its pool, which is all that REINFORCE needs.
-        return Negatives(
-            candidates.targets.gather(1, chosen), candidates.valid[:, :1], log_p.gather(1, chosen)
-        )
+        # The chance of the pick given its pool is all that REINFORCE needs.
+        self.log_chance = log_p.gather(1, chosen)[:, 0]
+        return Negatives(candidates.targets.gather(1, chosen), candidates.valid[:, :1])
 
     def _distances(self, anchors: Tensor, targets: Tensor) -> Tensor:
         points = self.mlp(self.rows)
@@ -47,10 +49,9 @@ class Nmrn(Sampler):
         )
         return score_pairs(left, right, anchors, targets).clamp(min=1e-6).sqrt()
 
-    def loss(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
-        assert self.context.loss is not None and negatives.log_probability is not None
-        positive, negative = negatives.scores(batch, model)
-        reward = negative.detach() - negative.detach().mean()
-        policy = -(reward * negatives.log_probability)[:, 0]
+    def loss(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
+        with torch.no_grad():
+            scores = scorer.score(batch.anchors, negatives.targets)[:, 0]
+        policy = -(scores - scores.mean()) * self.log_chance
         # The generator gets its gradient, and the recorded loss stays the model's.
-        return self.context.loss(positive, negative, negatives.valid) + policy - policy.detach()
+        return super().loss(batch, negatives, scorer) + policy - policy.detach()

@@ -15,7 +15,7 @@ from negbench.core.files import PACKAGE, write_atomically
 from negbench.core.progress import hide_bars
 from negbench.data.splits.split import Split, stored_split
 from negbench.errors import InputError
-from negbench.results.identity import code_digest, named_by
+from negbench.results.identity import code_digest, plug_ins_of
 from negbench.results.record import Record
 from negbench.results.store import RunStore
 from negbench.studies.executors.local import ATTEMPTS, lost
@@ -76,9 +76,9 @@ def on_cluster(
     running: dict[Any, Job] = {}
     for job in jobs:
         sources = {
-            name: plugins.sources(name)
-            for name in named_by(job.config)
-            if plugins.is_file_name(name)
+            name: {file: path.read_bytes() for file, path in plug_in.files.items()}
+            for name, plug_in in plug_ins_of(job.config).items()
+            if plug_in.files
         }
         placed = task.options(num_gpus=int(job.device == "cuda"))
         running[placed.remote(job, job.code, splits[job.data.id], sources, threads)] = job
@@ -93,7 +93,7 @@ def on_cluster(
         if record.status != "skipped":
             folder = store.folder(job.id)
             with folder.claimed():
-                for name, content in files.items():
+                for name, content in files.items() if record.status == "done" else ():
                     write_atomically(folder.path / name, content)
                 folder.write(record)
         yield record
@@ -105,7 +105,7 @@ def _run(
     torch.set_num_threads(threads)
     hide_bars()
     with tempfile.TemporaryDirectory() as scratch, plugins.relocated(sources, Path(scratch)):
-        if code_digest(job.config) != code:
+        if code_digest(job.data.task, job.config) != code:
             raise InputError("this node has another version of PyTorch or of a plug-in")
         store = RunStore(Path(scratch) / "runs")
         record = Runner(split, job.device).run(job, store)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import torch
 
+from negbench.core.files import digest, write_atomically
 from negbench.core.progress import note
-from negbench.core.registry import SAMPLERS
 from negbench.errors import InputError
-from negbench.results.identity import named_by
+from negbench.results.identity import plug_ins_of
 from negbench.results.record import Record
 from negbench.results.store import RunStore
 from negbench.studies.executors.local import in_process, in_processes
@@ -42,8 +42,7 @@ class Execution:
         return choose_device(self.device, None).type
 
     def _forced(self, job: Job) -> bool:
-        plugged = any(map(SAMPLERS.plug_in_code, named_by(job.config)))
-        return self.force or (self.force_plug_ins and plugged)
+        return self.force or (self.force_plug_ins and bool(plug_ins_of(job.config)))
 
     def stored(self, job: Job) -> Record | None:
         """The job's record, if that takes no work."""
@@ -51,12 +50,34 @@ class Execution:
             return job.record(status="skipped", reason=job.obstacle)
         return None if self._forced(job) else self.store.folder(job.id).finished()
 
+    def _to_retrain(self, jobs: Sequence[Job]) -> set[str]:
+        """Marks the forced runs, so that after a kill the same --force goes on where it was."""
+        forced = {j.id: self.store.folder(j.id) for j in jobs if not j.obstacle and self._forced(j)}
+        command = digest(sorted(forced))
+        marked = {
+            key
+            for key, folder in forced.items()
+            if folder.retraining.exists() and folder.retraining.read_text() == command
+        }
+        if marked and self.force:
+            return marked
+        for folder in forced.values():
+            with folder.claimed():
+                folder.checkpoint.unlink(missing_ok=True)
+                write_atomically(folder.retraining, command)
+        return set(forced)
+
     def run(self, jobs: Sequence[Job]) -> Iterator[Record]:
         """A record for each job, in their order."""
-        distinct = {job.id: job for job in jobs}
-        records = {job.id: record for job in distinct.values() if (record := self.stored(job))}
+        distinct, retrained = {job.id: job for job in jobs}, self._to_retrain(jobs)
+        unforced = replace(self, force=False, force_plug_ins=False)
+        records = {
+            job.id: record
+            for job in distinct.values()
+            if job.id not in retrained and (record := unforced.stored(job))
+        }
         pending = [
-            replace(job, force=self._forced(job))
+            replace(job, force=job.id in retrained)
             for job in distinct.values()
             if job.id not in records
         ]
@@ -65,7 +86,9 @@ class Execution:
             while job.id not in records:
                 record = next(finishing)
                 records[record.id] = record
-            yield records[job.id]
+                if record.id in retrained:
+                    self.store.folder(record.id).retraining.unlink(missing_ok=True)
+            yield records[job.id].model_copy(update={"tuning": job.tuning})
         next(finishing, None)  # lets the executor close its workers
 
     def _execute(self, jobs: Sequence[Job]) -> Iterator[Record]:

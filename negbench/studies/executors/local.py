@@ -101,8 +101,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
 
 def lost(job: Job, store: RunStore, reason: str) -> Record:
     record = job.record(status="failed", reason=reason)
-    if not store.folder(job.id).finished():
-        store.folder(job.id).write(record)
+    store.folder(job.id).write(record)
     return record
 
 

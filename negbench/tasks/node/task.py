@@ -7,31 +7,19 @@ from threadpoolctl import threadpool_limits
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from negbench.core.component import Capability
 from negbench.errors import DivergedError, InputError
 from negbench.kernels.graph import Graph, TwoViews
 from negbench.models.view import Represents
 from negbench.tasks.base import Task, Tested, thirds
 from negbench.tasks.node.linear_probe import predictions
 
-_TAKE_K = (
-    "uniform",
-    "uniform-pairs",
-    "popularity",
-    "random-walk",
-    "feature-similarity",
-    "irgan",
-    "dns",
-    "ahns",
-)
-
 
 class Node(Task[Represents]):
     default_model = "grace"
     default_sampler = "uniform"
     default_loss = "softmax"
-    # 8 negatives, as in the Ground-Up paper. The model has the cosine and the temperature.
-    defaults = {f"{sampler}.k": 8 for sampler in _TAKE_K} | {"softmax.cosine": False}
-    untuned = ("softmax.temperature", "model.unit_length")
+    negatives_per_positive = 8  # as in the Ground-Up paper
     floor = "raw-features"
 
     def _training_graph(self) -> Graph:
@@ -40,7 +28,7 @@ class Node(Task[Represents]):
 
     @property
     def offers(self) -> tuple[str, ...]:
-        return ("features",)
+        return (Capability.FEATURES,)
 
     def false_negatives(self) -> Callable[[Tensor, Tensor], Tensor]:
         labels = self.tensor("labels").repeat(2)

@@ -25,18 +25,21 @@ class PropensityNetwork(nn.Module):
         self.bias = nn.Parameter(torch.tensor((start - floor) / (1 - floor)).logit(eps=1e-4))
 
     def forward(self, embeddings: Tensor, anchors: Tensor, targets: Tensor, g: Tensor) -> Tensor:
-        nodes, first = embeddings.detach(), self.first_target
+        """For targets (batch, n), and anchors of that shape or (batch, 1)."""
+        nodes, first, anchors = embeddings.detach(), self.first_target, anchors.flatten()
         own = [part.index_select(0, anchors) for part in (self.log_degrees, nodes)]
         left = self.of_anchor(torch.cat(own, dim=1))
         right = self.of_target(torch.cat([self.log_degrees[first:], nodes[first:]], dim=1))
         rows = torch.arange(len(anchors), device=anchors.device)
-        logits = pair_mlp(
-            left, right, self.of_score, self.output, rows, targets - first, g.detach()
-        )
+        columns, x = (each.reshape(len(anchors), -1) for each in (targets - first, g.detach()))
+        logits = pair_mlp(left, right, self.of_score, self.output, rows, columns, x).view_as(g)
         return self.floor + (1 - self.floor) * (logits + self.bias).sigmoid()
 
 
-def list_mle(phi: Tensor, order_by: Tensor) -> Tensor:
+def list_mle(phi: Tensor, order_by: Tensor, counted: Tensor) -> Tensor:
     """ListMLE (Xia et al. 2008): -log P(picking by softmax(phi) gives the order)."""
-    worst_first = phi.gather(1, order_by.detach().argsort(dim=1, stable=True))
-    return (worst_first.exp().cumsum(1).log() - worst_first).sum(1)  # phi <= 1, so exp is safe
+    # What is not counted comes last, where no sum of the others reaches it.
+    order = order_by.detach().where(counted, torch.inf).argsort(dim=1, stable=True)
+    worst_first = phi.gather(1, order)
+    terms = worst_first.exp().cumsum(1).log() - worst_first  # phi <= 1, so exp is safe
+    return (terms * counted.gather(1, order)).sum(1)

@@ -1,22 +1,26 @@
 """Ground-Up for biased observations (Theorem 5.1, Algorithm 1).
 
 Only a share c of the true positives is observed, each with its own propensity phi. Names follow
-the paper: g is a score, p the softmax over a list of one positive (i) and k uniform negatives (j),
-and pi the class prior. docs/methods.md says why there are three forms of the loss.
+the paper: g is a score, p the softmax over a list of one positive (i) and k negatives (j), and pi
+the class prior. docs/samplers.md says why there are three forms of the loss.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import torch
-from pydantic import Field, NonNegativeFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 from torch import Tensor
+from torch.nn.functional import normalize, pad
 
+from negbench.core.component import Capability, Range
+from negbench.core.settings import Count, Settings
+from negbench.losses.base import Loss
+from negbench.losses.negatives import Negatives
+from negbench.losses.propensity import PropensityNetwork, list_mle
+from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.samplers.base import Count
-from negbench.samplers.negatives import Batch, Negatives
-from negbench.samplers.propensity import PropensityNetwork, list_mle
-from negbench.samplers.unbiased import Unbiased
 
 Share = Annotated[float, Field(gt=0, lt=1)]
 
@@ -54,8 +58,9 @@ def exact_weights(p: Tensor, phi: Tensor, prior: Prior, tau: float) -> tuple[Ten
     return positive, (1 - pi * c) * p[:, 1:] / (1 - pi)
 
 
-class Debiased(Unbiased):
-    class Config(Unbiased.Config):
+class Debiased(Loss):
+    class Config(Settings):
+        tau: PositiveFloat | None = None  # the negatives' total weight in Eq. 5; None: k
         form: Literal["normalised", "printed", "exact"] = "normalised"
         prior_ratio: Annotated[float, Field(ge=1)] = 4.0  # pi over the observed density
         prior: Share | None = None  # pi itself; 0.5 is ablation D
@@ -68,18 +73,19 @@ class Debiased(Unbiased):
         floor: Share = 0.01  # of phi, which bounds the weights 1 / phi
 
     config: Config
+    citation = "Negative Sampling from the Ground Up"
     search = {
-        "prior_ratio": (1.5, 3.0, 5.0, 10.0, 20.0),
-        "moment_weight": (1.0, 10.0, 100.0),
-        "order_weight": (0.1, 1.0),
+        "prior_ratio": Range(1.5, 20.0, log=True),
+        "moment_weight": Range(1.0, 100.0, log=True),
+        "order_weight": Range(0.03, 1.0, log=True),
         "co_train": (True, False),
     }
     mean_propensity: Tensor
 
     @classmethod
     def requirements(cls, config: Config) -> tuple[str, ...]:
-        needs = {"learned": ("embeddings",), "oracle": ("known propensities",), "constant": ()}
-        return needs[config.propensity]
+        needs = {"learned": (Capability.EMBEDDINGS,), "oracle": (Capability.PROPENSITIES,)}
+        return needs.get(config.propensity, ())
 
     def setup(self) -> None:
         config, density = self.config, self.graph.density
@@ -87,47 +93,56 @@ class Debiased(Unbiased):
         self.floor = min(config.floor, self.prior.c / 2)
         if config.propensity == "learned":
             self.network = PropensityNetwork(
-                self.graph, self.context.width, config.hidden, self.prior.c, self.floor
+                self.graph, self.width, config.hidden, self.prior.c, self.floor
             )
         self.register_buffer("mean_propensity", torch.tensor(self.prior.c))
 
-    def loss(self, batch: Batch, negatives: Negatives, model: View) -> Tensor:
-        config = self.config
-        listed = torch.cat([batch.positives[:, None], negatives.targets], dim=1)
-        g = model.score(batch.anchors, listed)
-        phi = self._propensities(batch.anchors, listed, g, model)
+    def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
+        config, counted = self.config, pad(negatives.valid, (1, 0), value=True)
+        g = torch.column_stack(negatives.scores(batch, scorer))
+        phi = self._propensities(*negatives.listed(batch), g, scorer)
         self.mean_propensity.lerp_(phi.detach()[:, 0].mean(), 0.1)
 
         co_trained = config.co_train and config.form != "exact"
-        loss = self.risk(g, phi if co_trained else phi.detach())
+        loss = self.risk(g, phi if co_trained else phi.detach(), counted)
         if config.propensity == "learned":
             loss = loss + config.moment_weight * (phi[:, 0] - self.prior.c).square()
-            loss = loss + config.order_weight * list_mle(phi, order_by=g)
+            loss = loss + config.order_weight * list_mle(phi, g, counted)
         return loss
 
-    def risk(self, g: Tensor, phi: Tensor) -> Tensor:
+    def risk(self, g: Tensor, phi: Tensor, counted: Tensor) -> Tensor:
         """Each row's loss, from lists (batch, 1 + k) that start with the positive."""
-        prior, g_i, g_j = self.prior, g[:, :1], g[:, 1:]
-        if not self.config.adaptive:
-            shares = 1 / phi[:, 1:]
-            g_j = ((shares * g_j).sum(1, keepdim=True) / shares.sum(1, keepdim=True)).expand_as(g_j)
+        k = g.shape[1] - 1
+        weight = (self.config.tau or k) / k  # of one negative
+        if self.config.adaptive:
+            return self._risk(g, phi, counted, weight)
+        # Each negative alone with its positive, so that p cannot favour the hard ones.
+        g_2, phi_2, counted_2 = (
+            torch.stack([lists[:, :1].expand(-1, k), lists[:, 1:]], 2).flatten(0, 1)
+            for lists in (g, phi, counted)
+        )
+        shares = normalize(counted[:, 1:] / phi[:, 1:], p=1)
+        return (shares * self._risk(g_2, phi_2, counted_2, weight).view(-1, k)).sum(1)
 
+    def _risk(self, g: Tensor, phi: Tensor, counted: Tensor, weight: float) -> Tensor:
+        prior, g_i, g_j = self.prior, g[:, :1], g[:, 1:]
+        logits = (g_j + math.log(weight)).where(counted[:, 1:], -torch.inf)
         if self.config.form == "normalised":
-            reweighted = g_j + self.log_weight + (prior.beta2 / phi[:, 1:]).log()
+            reweighted = logits + (prior.beta2 / phi[:, 1:]).log()
             return prior.c / phi[:, 0] * (torch.cat([g_i, reweighted], 1).logsumexp(1) - g[:, 0])
 
-        p = torch.cat([g_i, g_j + self.log_weight], 1).detach().softmax(1)
+        p = torch.cat([g_i, logits], 1).detach().softmax(1)
         weights = printed_weights if self.config.form == "printed" else exact_weights
-        positive, negative = weights(p, phi, prior, self.tau)
+        positive, negative = weights(p, phi, prior, weight * g_j.shape[1])
         return (negative * g_j).sum(1) - positive * g[:, 0]
 
-    def _propensities(self, anchors: Tensor, listed: Tensor, g: Tensor, model: View) -> Tensor:
+    def _propensities(self, anchors: Tensor, targets: Tensor, g: Tensor, scorer: View) -> Tensor:
         if self.config.propensity == "learned":
-            phi: Tensor = self.network(model.embeddings, anchors, listed, g)
+            phi: Tensor = self.network(scorer.embeddings, anchors, targets, g)
             return phi
         if self.config.propensity == "oracle":
             assert self.graph.propensity is not None
-            return self.graph.propensity(anchors[:, None], listed).clamp(min=self.floor)
+            return self.graph.propensity(anchors, targets).clamp(min=self.floor)
         return torch.full_like(g, self.prior.c)
 
     def diagnostics(self) -> dict[str, float]:

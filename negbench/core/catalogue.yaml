@@ -1,0 +1,181 @@
+# Every built-in name. What ties one part to another stands here, so that no part's code has to.
+#
+#   code      module:Class, within the package of its kind
+#   loss      a sampler's default, for every task or by task
+#   recipe    a paper's method: this sampler with this loss and no other. It answers for the
+#             settings of both
+#   refines   losses whose names also select it and reach its settings
+#   set       defaults for the rest of the run, with keys as for --set
+#   search    what `tune` tries beside the class's own; a mapping is a Range
+#   untuned   what it leaves alone on this task
+
+sampler:
+  uniform:
+    code: fixed.uniform:Uniform
+    summary: Any non-neighbour of the anchor, all equally likely
+    aliases: [rns, usns]
+  uniform-pairs:
+    code: fixed.uniform_pairs:UniformPairs
+    summary: Any pair that is not an edge
+    aliases: [uns]
+  popularity:
+    code: fixed.popularity:Popularity
+    summary: In proportion to a power of the degree
+    aliases: [pns]
+  in-batch:
+    code: fixed.in_batch:InBatch
+    summary: The batch's other positives, and perhaps uniform ones
+    loss: softmax
+    set: {softmax.cosine: true}
+    search: {softmax.temperature: {low: 0.1, high: 0.5, log: true}}
+  logq:
+    code: fixed.in_batch:InBatch
+    summary: In-batch, corrected for popularity
+    recipe: true
+    loss: logq
+    search: {model.unit_length: [false, true]}
+  random-walk:
+    code: fixed.random_walk:RandomWalk
+    summary: As often as random walks visit
+    aliases: [rwns]
+  feature-similarity:
+    code: fixed.feature_similarity:FeatureSimilarity
+    summary: By the features' cosine
+    aliases: [pns]
+  sensei:
+    code: fixed.sensei:Sensei
+    summary: Widens the positives by proximity, then orders them
+    set: {mf.unit_length: true, lightgcn.unit_length: true}
+  full:
+    code: fixed.full:Full
+    summary: Every non-neighbour; no sampling
+    loss: softmax
+    search: {softmax.temperature: {low: 0.5, high: 2.0, log: true}}
+  dns:
+    code: hard.dns:Dns
+    summary: The highest-scoring of a pool of uniform candidates
+  ahns:
+    code: hard.ahns:Ahns
+    summary: A candidate whose hardness suits the positive's score
+  srns:
+    code: hard.srns:Srns
+    summary: Remembered hard candidates whose score wavers
+  mcns:
+    code: hard.mcns:Mcns
+    summary: Markov chains that follow the model's scores
+    loss: {recommend: hinge}  # on graphs, the RANS paper's BCE
+    search: {hinge.margin: {low: 0.1, high: 1.0, log: true}}
+  mixgcf:
+    code: hard.mixgcf:MixGcf
+    summary: Hard candidates mixed with the positive, layer by layer
+  irgan:
+    code: learned.irgan:Irgan
+    summary: An adversarial generator over all targets
+    loss: bce
+  nmrn:
+    code: learned.nmrn:Nmrn
+    summary: An adversarial generator over a uniform pool
+  unbiased:
+    code: fixed.uniform:Uniform
+    summary: Ground-Up, for unbiased observations
+    recipe: true
+    loss: softmax
+    set: {sampler.k: 8}
+    search: {softmax.tau: {low: 1.0, high: 64.0, log: true}}
+  debiased:
+    code: fixed.uniform:Uniform
+    summary: Ground-Up, with a class prior and learned propensities
+    recipe: true
+    loss: debiased
+    set: {sampler.k: 8}
+  rans:
+    code: hard.rans:Rans
+    summary: One pool, whose easy negatives make way for hard ones
+
+loss:
+  bpr:
+    code: bpr:Bpr
+    summary: Logistic loss on the gap between the positive and each negative
+  bce:
+    code: bce:Bce
+    summary: Binary cross-entropy on each score
+  softmax:
+    code: softmax:Softmax
+    summary: Sampled softmax, with optional cosine and temperature
+  hinge:
+    code: hinge:Hinge
+    summary: A margin between the positive and each negative
+  logq:
+    code: logq:LogQ
+    summary: The softmax, corrected for the chance of each draw
+    refines: [softmax]
+  debiased:
+    code: debiased:Debiased
+    summary: The softmax, reweighted by a class prior and learned propensities
+
+model:
+  mf:
+    code: recommend.mf:MatrixFactorisation
+    summary: Matrix factorisation
+  lightgcn:
+    code: recommend.lightgcn:LightGcn
+    summary: Embeddings averaged over hops of the user-item graph
+  gcn:
+    code: link.gcn:Gcn
+    summary: Graph convolutions, with an MLP or dot-product decoder
+  sage:
+    code: link.sage:Sage
+    summary: GraphSAGE, with the same decoders
+  gat:
+    code: link.gat:Gat
+    summary: Graph attention, with the same decoders
+  seal:
+    code: link.seal:Seal
+    summary: A GNN on the labelled subgraph around each pair
+  neo-gnn:
+    code: link.neo_gnn:NeoGnn
+    summary: A GCN mixed with a learned overlap of neighbourhoods
+  elph:
+    code: link.elph:Elph
+    summary: A GCN beside counts of nodes by their distances from the pair
+  buddy:
+    code: link.buddy:Buddy
+    summary: The same counts, beside features that are propagated once
+  grace:
+    code: contrastive.grace:Grace
+    summary: A GCN trained to match two corrupted views of the graph
+  gca:
+    code: contrastive.gca:Gca
+    summary: GRACE that spares central edges and features
+  most-popular:
+    code: recommend.most_popular:MostPopular
+    summary: "Reference: items by training count"
+  ease:
+    code: recommend.ease:Ease
+    summary: "Reference: a closed-form item-item model"
+  common-neighbours:
+    code: link.heuristics:CommonNeighbours
+    summary: "Reference: their number"
+  adamic-adar:
+    code: link.heuristics:AdamicAdar
+    summary: "Reference: the same, by 1 / log degree"
+  resource-allocation:
+    code: link.heuristics:ResourceAllocation
+    summary: "Reference: by 1 / degree"
+  raw-features:
+    code: contrastive.raw_features:RawFeatures
+    summary: "Reference: the probe on the features alone"
+
+task:
+  recommend:
+    code: recommend.task:Recommend
+    summary: Rank all unseen items for each user
+  link:
+    code: link.task:Link
+    summary: Tell held-out edges from pairs that are not edges
+  node:
+    code: node.task:Node
+    summary: Learn without labels, then classify nodes with a linear probe
+    # The model has the cosine and the temperature.
+    set: {softmax.cosine: false}
+    untuned: [loss.temperature, model.unit_length]

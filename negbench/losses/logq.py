@@ -1,0 +1,42 @@
+"""The softmax with its logits lowered by log q, the chance of drawing each negative.
+
+`original` (Yi et al. 2019) corrects the positive's logit too. `corrected` (Khrylchenko et al. 2025)
+leaves the positive out of the denominator, and weighs each row by its chance of being misranked.
+"""
+
+from typing import Literal
+
+from torch import Tensor
+from torch.nn.functional import softplus
+
+from negbench.core.component import Capability, Range
+from negbench.kernels.logsumexp import masked_logsumexp
+from negbench.losses.negatives import Negatives
+from negbench.losses.softmax import Softmax
+from negbench.models.batch import Batch
+from negbench.models.view import View
+
+
+class LogQ(Softmax):
+    class Config(Softmax.Config):
+        form: Literal["original", "corrected"] = "original"
+
+    config: Config
+    citation = "Yi et al. 2019"
+    search = {"form": ("original", "corrected"), "temperature": Range(0.05, 1.0, log=True)}
+    needs = (Capability.LOG_PROBABILITIES,)
+
+    def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
+        temperature = self.temperature
+        positive, negative = negatives.scores(batch, scorer)
+        log_q_i, log_q_j = negatives.log_probabilities(batch)
+        lowered = negative.sub(log_q_j, alpha=temperature)
+        log_z = self.weighted(
+            masked_logsumexp(lowered, negatives.valid, 1 / temperature), negatives
+        )
+        positive = positive / temperature
+        if self.config.form == "original":
+            return softplus(log_z - positive + log_q_i)
+
+        log_mean = log_z - negatives.counts().clamp(min=1).log()
+        return (log_mean - positive).detach().sigmoid() * (log_z - positive)

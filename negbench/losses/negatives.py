@@ -1,0 +1,78 @@
+"""A batch's negatives, as a loss sees them. samplers/negatives.py has their other shapes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from negbench.kernels.logsumexp import masked_logsumexp
+from negbench.models.batch import Batch
+from negbench.models.view import View
+
+# The log-probability (batch, k) that one draw for each of the anchors (batch,) gives its targets.
+Law = Callable[[Tensor, Tensor], Tensor]
+
+
+@dataclass(frozen=True, eq=False)
+class Negatives:
+    """Targets for each anchor of the batch."""
+
+    targets: Tensor  # (batch, k)
+    valid: Tensor  # (batch, k); where false, the target is only a placeholder
+    law: Law | None = None  # where it is known
+
+    def head(self, n: int) -> Self:
+        """Those of the batch's first n rows."""
+        by_row = {k: v[:n] for k, v in vars(self).items() if isinstance(v, Tensor) and v.ndim > 1}
+        return replace(self, **by_row)  # type: ignore[arg-type]
+
+    def pairs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Both ends (batch, k) of every negative."""
+        return batch.anchors[:, None].expand_as(self.valid), self.targets.expand_as(self.valid)
+
+    def listed(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Both ends (batch, 1 + k) of each row's positive and negatives. Anchors may broadcast."""
+        targets = torch.cat([batch.positives[:, None], self.targets.expand_as(self.valid)], 1)
+        return batch.anchors[:, None], targets
+
+    def scores(self, batch: Batch, scorer: View) -> tuple[Tensor, Tensor]:
+        """The positives' scores (batch,) and the negatives' (batch, k)."""
+        listed = torch.cat([batch.positives[:, None], self.targets], 1)
+        return first_and_rest(scorer.score(batch.anchors, listed))
+
+    def log_probabilities(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Likewise. A positive gets the value that it would have as one of the candidates."""
+        if self.law is None:
+            raise ValueError("the loss needs log-probabilities, and these negatives have no law")
+        positive = self.law(batch.anchors, batch.positives[:, None])[:, 0]
+        return positive, self.law(batch.anchors, self.targets)
+
+    def softmax_terms(self, batch: Batch, scorer: View, scale: float) -> tuple[Tensor, Tensor]:
+        """Of the scores times `scale`: the positives', and the valid negatives' log-sum-exp."""
+        positive, negative = self.scores(batch, scorer)
+        return scale * positive, masked_logsumexp(negative, self.valid, scale)
+
+    def counts(self) -> Tensor:
+        """Each row's number of valid negatives (batch,)."""
+        return self.valid.sum(1, dtype=torch.int32)
+
+    def squared_norm(self, batch: Batch, scorer: View) -> Tensor:
+        """The sum over the batch's learned rows, once per occurrence.
+
+        A positive's negatives count as one together, so that `l2` is as strong for every sampler.
+        """
+        nodes = torch.cat([batch.anchors[:, None], batch.positives[:, None], self.targets], 1)
+        return scorer.squared_norm(nodes, pad(self._shares, (2, 0), value=1))
+
+    @property
+    def _shares(self) -> Tensor:
+        return self.valid / self.valid.shape[1]
+
+
+def first_and_rest(scores: Tensor) -> tuple[Tensor, Tensor]:
+    """Of the columns. Slices would each have a zeroed gradient of the whole."""
+    first, rest = scores.split_with_sizes([1, scores.shape[1] - 1], 1)
+    return first.squeeze(1), rest

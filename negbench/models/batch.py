@@ -1,0 +1,35 @@
+"""The positives of one training step."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    anchors: Tensor  # (batch,)
+    positives: Tensor  # (batch,)
+    rows: Tensor  # (batch,) each pair's place in the epoch's positives
+
+    @classmethod
+    def of(cls, pairs: Tensor, rows: Tensor | None = None) -> "Batch":
+        rows = torch.arange(len(pairs), device=pairs.device) if rows is None else rows
+        anchors, positives = pairs.index_select(0, rows).T.contiguous()
+        return cls(anchors, positives, rows)
+
+    def head(self, n: int) -> "Batch":
+        return Batch(self.anchors[:n], self.positives[:n], self.rows[:n])
+
+    def copy(self) -> "Batch":
+        return Batch(self.anchors.clone(), self.positives.clone(), self.rows.clone())
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+def shuffled_batches(pairs: Tensor, size: int, order: torch.Generator) -> Iterator[Batch]:
+    shuffled = torch.randperm(len(pairs), generator=order, device=pairs.device)
+    anchors, positives = (ends.take(shuffled).split(size) for ends in pairs.T.contiguous())
+    return map(Batch, anchors, positives, shuffled.split(size))

@@ -1,0 +1,29 @@
+# For each model, the samplers whose defaults were validated with it, and what that changed in them
+# or in a loss. docs/running.md has the evidence. --preset paper leaves all of this out.
+
+mf:
+  uniform: {lr: 0.001, l2: 0.001}
+  popularity: {exponent: 0.5}
+  dns: {}
+  ahns: {pool: 8, alpha: 0.5, beta: 16.0}
+  mcns: {lr: 0.001, l2: 0.01, steps: 10}
+  hinge: {margin: 0.5}
+  irgan: {}
+  nmrn: {}
+  mixgcf: {}
+  debiased: {}
+
+lightgcn:
+  uniform: {}
+  popularity: {exponent: 0.5}
+  dns: {pool: 8}
+  ahns: {pool: 8, alpha: 0.5, beta: 16.0}
+  mcns: {lr: 0.003, steps: 5}
+  irgan: {l2: 0.00001, temperature: 0.5, generator_lr: 0.0001}
+  nmrn: {lr: 0.003}
+  mixgcf: {}
+  debiased: {prior_ratio: 20.0}
+
+gcn:
+  uniform-pairs: {}
+  rans: {delta: 0.05, eta: 0.8, oversample: 2}

@@ -1,0 +1,56 @@
+"""The contract of a sampler."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+import pytest
+import torch
+from torch import Tensor
+
+from negbench.errors import InputError
+from negbench.testing.part import PartContract
+from negbench.testing.trial import Trial, training_pairs, with_training_pairs
+
+
+def _same(draws: list[tuple[Tensor, Tensor]], others: list[tuple[Tensor, Tensor]]) -> bool:
+    return all(all(map(torch.equal, a, b)) for a, b in zip(draws, others, strict=True))
+
+
+class SamplerContract(PartContract):
+    role = "sampler"
+    sampler: ClassVar[str]  # as for --sampler
+
+    def test_only_negatives_are_drawn(self, trial: Trial) -> None:
+        trial.assert_only_negatives_are_drawn()
+
+    def test_an_anchor_with_every_target_gets_no_negative(self, trial: Trial) -> None:
+        split = trial.split
+        everything = [(0, target) for target in range(split.n_users or 1, len(split.ids))]
+        crowded = with_training_pairs(split, [*training_pairs(split), *everything])
+        replace(trial, split=crowded).assert_only_negatives_are_drawn()
+
+    def test_nodes_without_a_training_pair_do_no_harm(self, trial: Trial) -> None:
+        kept = [(u, v) for u, v in training_pairs(trial.split) if u % 3 and v % 3]
+        sparse = with_training_pairs(trial.split, kept)
+        replace(trial, split=sparse).assert_only_negatives_are_drawn()
+
+    def test_a_complete_graph_ends_with_a_message(self, trial: Trial) -> None:
+        if trial.split.task == "node":
+            pytest.skip("there, neighbours are negatives too")
+        first, n_nodes = trial.split.n_users, len(trial.split.ids)
+        pairs = [(u, v) for u in range(first or n_nodes) for v in range(first or u + 1, n_nodes)]
+        complete = replace(trial, split=with_training_pairs(trial.split, pairs))
+        with pytest.raises(InputError, match="no negative"):
+            complete.trainer(batch_size=4096).run_epoch()
+
+    def test_the_seed_decides_the_draws(self, trial: Trial) -> None:
+        draws = trial.draws(seed=7)
+        assert _same(draws, trial.draws(seed=7))
+        assert not _same(draws, trial.draws(seed=8))
+
+    def test_held_out_pairs_do_not_steer_the_draws(self, trial: Trial) -> None:
+        arrays = trial.split.arrays
+        fewer = arrays | {part: arrays[part][::2] for part in ("valid", "test")}
+        assert _same(
+            trial.draws(), replace(trial, split=replace(trial.split, arrays=fewer)).draws()
+        )
