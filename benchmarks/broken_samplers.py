@@ -1,22 +1,51 @@
-"""`dns` with a bug each, for gate_calibration.py."""
+"""`dns` with one change each, for gate_calibration.py."""
 
-from negbench.api import Negatives, View
+import torch
+
+from negbench.api import Negatives
+from negbench.core.files import home
+from negbench.data.splits.split import stored_split
+from negbench.kernels.graph import Graph
 from negbench.samplers.hard.dns import Dns
 
 
-class Easiest(Dns):
-    """A flipped sign: it takes the lowest-scoring candidate."""
+class OtherNumbers(Dns):
+    """No fault: it only draws other random numbers."""
 
-    def sample(self, batch, model):
-        flipped = model.embeddings.detach().clone()
-        flipped[: self.graph.first_target] *= -1
-        return super().sample(batch, View(flipped))
+    def setup(self):
+        self.random(1)
 
 
-class FirstItemsOnly(Dns):
-    """A wrong bound: candidates come only from the first half of the items."""
+class LastItemsMissed(Dns):
+    """A wrong bound: the last 5% of the items are never candidates."""
 
     def uniform(self, anchors, k):
-        graph = self.graph
-        targets = graph.first_target + (self.random(len(anchors), k) * graph.n_targets / 2).long()
-        return Negatives(targets, ~graph.forbidden.contains(anchors[:, None], targets))
+        drawn = super().uniform(anchors, k)
+        missed = drawn.targets >= self.graph.n_nodes - 0.05 * self.graph.n_targets
+        return _without(drawn, missed)
+
+
+class AvoidsHeldOut(Dns):
+    """A leak: it looks its split up, and steers round the held-out pairs."""
+
+    parts = ("valid", "test")
+
+    def setup(self):
+        splits = filter(None, (stored_split(path.name) for path in (home() / "splits").iterdir()))
+        own = next(s for s in splits if torch.tensor(s.arrays["train"]).equal(self.graph.edges))
+        pairs = torch.cat([torch.tensor(own.arrays[part]) for part in self.parts])
+        self.answers = Graph(pairs, self.graph.n_nodes).adjacency
+
+    def uniform(self, anchors, k):
+        drawn = super().uniform(anchors, k)
+        return _without(drawn, self.answers.contains(anchors[:, None], drawn.targets))
+
+
+class AvoidsTest(AvoidsHeldOut):
+    parts = ("test",)
+
+
+def _without(drawn, unwanted):
+    """The first other candidate of its row takes the place of each unwanted one."""
+    other = drawn.targets.gather(1, unwanted.byte().argmin(1, keepdim=True))
+    return Negatives(drawn.targets.where(~unwanted, other), drawn.valid)

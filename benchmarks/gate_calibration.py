@@ -1,65 +1,108 @@
-"""How often the gate fires on unchanged code, and whether it catches broken samplers.
+"""How often the gate fails sound code, and how often it catches subtle faults.
 
-Trains many seeds of a study once, then plays random disjoint sets of them against each other with
-the gate's own comparison.
+Trains a pool of seeds once. Each trial then shuffles them, makes a baseline and checks against it,
+both with as many seeds as the gate itself asks for.
 
-    python benchmarks/gate_calibration.py .ci/gate.yaml
+    python benchmarks/gate_calibration.py .ci/gate.yaml [RUNS]
 """
 
 import random
 import sys
 from pathlib import Path
+from statistics import fmean
 
-from negbench.reporting.rows import Row
 from negbench.results.store import RunStore
 from negbench.studies.executors.execution import Execution
-from negbench.studies.gate import Measured, compare_scores
+from negbench.studies.gate.baseline import Measured
+from negbench.studies.gate.evidence import gather, seeds_to_run, seeds_to_store
+from negbench.studies.gate.findings import judge
 from negbench.studies.plan import Options, plan
 from negbench.studies.reproduce import run_cells
 from negbench.studies.study import SamplerEntry, read_study
 
-SEEDS, DRAWS = 24, 2000
-BROKEN = ("Easiest", "FirstItemsOnly")
+POOL, MAX_SEEDS, TRIALS, TOLERANCE, METRIC = 200, 100, 1000, 0.02, "recall@20"
+CHANGED = {
+    "OtherNumbers": "`dns` draws other random numbers",
+    "LastItemsMissed": "`dns` never draws the last 5% of the items",
+    "AvoidsHeldOut": "`dns` avoids the held-out pairs",
+    "AvoidsTest": "`dns` avoids the test pairs",
+}
 
 
-def records_by_cell(study):
-    cells = plan(study.model_copy(update={"seeds": SEEDS}), Options("cpu"))
-    execution = Execution(RunStore(Path("runs/calibration")), threads=1)
-    return dict(zip((cell.name for cell in cells), run_cells(cells, execution), strict=True))
+def trained(study):
+    cells = plan(study.model_copy(update={"seeds": POOL}), Options("cpu"))
+    runs = Path(sys.argv[2] if len(sys.argv) > 2 else "runs/calibration")
+    records = run_cells(cells, Execution(RunStore(runs), threads=1))
+    return {cell.name: Measured.of(own) for cell, own in zip(cells, records, strict=True)}
 
 
-def measured(records, seeds):
-    rows = {
-        name: Row("", "trained", [own[seed] for seed in seeds]) for name, own in records.items()
-    }
-    return {name: Measured.of(row) for name, row in rows.items()}
+def resampled(pools, order, at_first):
+    """Stands in for training: the gate's seed i is the pool's seed order[i]."""
+    counts = dict.fromkeys(pools, at_first)
+
+    def first(pool, n):
+        metrics = {m: [values[seed] for seed in order[:n]] for m, values in pool.metrics.items()}
+        own = {"splits": pool.splits[:1] * n, "seeds": list(range(n)), "metrics": metrics}
+        return pool.model_copy(update=own)
+
+    def measure(more):
+        counts.update(more)
+        return {name: first(pools[name], n) for name, n in counts.items()}
+
+    return measure
 
 
-def alarm_rate(before, after, n_seeds, tolerance):
-    alarms = 0
-    for _ in range(DRAWS):
-        seeds = random.sample(range(SEEDS), 2 * n_seeds)
-        sides = measured(before, seeds[:n_seeds]), measured(after, seeds[n_seeds:])
-        alarms += any(finding.fails for finding in compare_scores(*sides, tolerance))
-    return alarms / DRAWS
+def with_drop(pools, name, share):
+    pool = pools[name]
+    metrics = pool.metrics | {METRIC: [(1 - share) * value for value in pool.metrics[METRIC]]}
+    return pools | {name: pool.model_copy(update={"metrics": metrics})}
 
 
 def main():
     random.seed(0)
     study = read_study(Path(sys.argv[1]))
-    sound = records_by_cell(study)
-    cases = {"unchanged": sound}
-    for name in BROKEN:
-        # It takes the place of `dns` in one cell; every other cell stays as it was.
-        entry = SamplerEntry(name=f"{Path(__file__).parent}/broken_samplers.py:{name}", label="dns")
-        one_cell = study.model_copy(update={"samplers": [entry], "models": study.models[:1]})
-        cases[name] = sound | records_by_cell(one_cell)
+    sound = trained(study)
+    metrics = dict.fromkeys(sound, METRIC)
 
-    print("| Code | Tolerance | 3 seeds | 4 seeds | 6 seeds |\n|---|---:|---:|---:|---:|")
-    for name, records in cases.items():
-        for tolerance in (0.02, 0) if name == "unchanged" else (0.02,):
-            rates = [f"{alarm_rate(sound, records, n, tolerance):.1%}" for n in (3, 4, 6)]
-            print(f"| {name} | {tolerance} | {' | '.join(rates)} |")
+    def baseline_of(order):
+        measure = resampled(sound, order, study.seeds)
+        return gather(measure, lambda n: seeds_to_store(n, metrics, TOLERANCE, MAX_SEEDS))
+
+    orders = [random.sample(range(POOL), POOL) for _ in range(TRIALS)]
+    trials = [(order, baseline_of(order)) for order in orders]
+
+    def check(baseline, pools, order):
+        measure = resampled(pools, order, study.seeds)
+        now = gather(measure, lambda n: seeds_to_run(baseline, n, metrics, TOLERANCE, MAX_SEEDS))
+        return judge(baseline, now, metrics, TOLERANCE)
+
+    def row(label, pools_of, other_numbers=False):
+        checks = [
+            check(baseline, pools_of(), order[::-1] if other_numbers else order)
+            for order, baseline in trials
+        ]
+        fails = fmean(any(f.fails for f in findings) for findings in checks)
+        gains = fmean(any(f.status == "gain" for f in findings) for findings in checks)
+        runs = fmean(sum(f.runs for f in findings if f.metric == METRIC) for findings in checks)
+        print(f"| {label} | {fails:.1%} | {gains:.1%} | {runs:.0f} |", flush=True)
+
+    print("| Code | Fails | Reports a gain | Runs |\n|---|---:|---:|---:|")
+    row("unchanged", lambda: sound)
+    row("every random number differs", lambda: sound, True)
+    for share, other in ((0.05, False), (0.05, True), (0.03, True)):
+        label = f"a {share:.0%} drop in one cell" + ", and every random number differs" * other
+        row(label, lambda s=share: with_drop(sound, random.choice([*sound]), s), other)
+    noisiest = max(sound, key=lambda name: fmean(len(b[name].seeds) for _, b in trials))
+    row(f"the same at 5%, in `{noisiest}`", lambda: with_drop(sound, noisiest, 0.05), True)
+
+    for kind, label in CHANGED.items():
+        # It takes the place of `dns` in one cell; every other cell stays as it was.
+        entry = SamplerEntry(name=f"{Path(__file__).parent}/broken_samplers.py:{kind}", label="dns")
+        one_cell = study.model_copy(update={"samplers": [entry], "models": study.models[:1]})
+        ((name, pool),) = trained(one_cell).items()
+        change = fmean(pool.metrics[METRIC]) / fmean(sound[name].metrics[METRIC]) - 1
+        pools = sound | {name: pool}
+        row(f"{label} ({change:+.1%})", lambda pools=pools: pools)
 
 
 if __name__ == "__main__":

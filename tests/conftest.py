@@ -26,6 +26,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("NEGBENCH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("NEGBENCH_MIRROR", "no-downloads-in-tests")
     monkeypatch.setattr("negbench.data.builtin.download.RETRIES.backoff_factor", 0)
+    monkeypatch.setattr("negbench.studies.gate.yardstick._STEPS", 10)
     monkeypatch.chdir(tmp_path)
     torch.set_num_threads(1)
 

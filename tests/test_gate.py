@@ -3,13 +3,14 @@ import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 
-from negbench.studies.gate import Measured, compare_scores
+from negbench import api
+from negbench.errors import InputError
 from tests.test_studies import EXAMPLE, TINY, write_study
 
-CHECK = "check s.yaml --baseline b.json --device cpu"
+CHECK = "check s.yaml --baseline b.json --device cpu --max-seeds 3"
+FAULTS = Path(__file__).parents[1] / "benchmarks" / "broken_samplers.py"
 SETTINGS = {
     "data.users": 200,
     "data.items": 150,
@@ -42,25 +43,25 @@ def statuses(outcome):
     }
 
 
+def edit_sampler(old, new):
+    Path("own.py").write_text(EXAMPLE.read_text().replace(old, new))
+
+
 def test_unchanged_code_passes_also_with_other_seeds(cli):
-    assert cli(CHECK).code == 0
+    outcome = cli(CHECK)
+    assert outcome.code == 0 and outcome.out.count("identical") == 2
     study(seeds=[5, 6, 7])
     assert cli(CHECK).code == 0
 
 
 def test_a_broken_sampler_is_caught_although_its_old_runs_are_stored(cli):
-    Path("own.py").write_text(
-        EXAMPLE.read_text().replace(
-            "candidates.targets.gather(1, best)",
-            "candidates.targets.gather(1, scores.argmin(1, True))",
-        )
-    )
+    edit_sampler("below.argmax", "scores.argmin")
     outcome = cli(f"{CHECK} --json --junit out/j.xml --summary out/s.md")
     assert outcome.code == 1
-    assert statuses(outcome) == {("uniform", "ok"), ("own.py:SemiHard", "regression")}
+    assert statuses(outcome) >= {("uniform", "ok"), ("own.py:SemiHard", "regression")}
     suite = ElementTree.parse("out/j.xml").find("testsuite")
-    assert int(suite.get("failures")) == len(suite.findall("testcase/failure")) == 3
-    assert "Failed: 3 of" in Path("out/s.md").read_text()
+    assert int(suite.get("failures")) == len(suite.findall("testcase/failure")) == 1
+    assert "Failed: 1 of" in Path("out/s.md").read_text()
     assert cli(f"{CHECK} --tolerance 0.99").code == 0
 
 
@@ -83,7 +84,8 @@ def test_a_failed_or_missing_run_fails_and_never_becomes_the_baseline(cli):
 
     study(datasets=[{"name": "simulated", "set": TINY}, "movielens"], set={"epochs": 1})
     assert (
-        cli("check s.yaml --baseline new.json --update").code == 1 and not Path("new.json").exists()
+        cli("check s.yaml --baseline new.json --update --max-seeds 3").code == 1
+        and not Path("new.json").exists()
     )
 
 
@@ -97,61 +99,83 @@ def test_a_failed_or_missing_run_fails_and_never_becomes_the_baseline(cli):
 )
 def test_what_cannot_be_compared_is_refused(changes, words, cli):
     study(**changes)
-    assert cli(CHECK).refused(*words)
+    assert cli(f"{CHECK} --junit j.xml").refused(*words)
+    assert words[0] in ElementTree.parse("j.xml").find("testsuite/testcase/error").get("message")
 
 
 def test_a_baseline_must_exist_and_another_file_is_never_overwritten(cli):
     assert cli("check s.yaml --baseline absent.json").refused("--update")
     assert cli("check s.yaml --baseline s.yaml --update").refused("s.yaml")
+    assert cli(f"{CHECK} --junit b.json").refused("b.json", "another file")
+    edit_baseline(lambda cell: cell["splits"].pop())
+    assert cli(CHECK).refused("not a negbench baseline")
 
 
-def test_times_are_compared_only_on_like_hardware(cli):
+def edit_baseline(change):
     stored = json.loads(Path("b.json").read_text())
     for cell in stored["cells"].values():
-        cell["epoch_seconds"] /= 100
+        change(cell)
     Path("b.json").write_text(json.dumps(stored))
-    assert (cli(CHECK).code, cli(f"{CHECK} --time-tolerance 0.5").code) == (0, 1)
-    for cell in stored["cells"].values():
-        cell["machine"] = "an abacus"
-    Path("b.json").write_text(json.dumps(stored))
-    outcome = cli(f"{CHECK} --time-tolerance 0.5")
-    assert outcome.code == 0 and "an abacus" in outcome.out
 
 
-@pytest.mark.parametrize("splits", [["a"] * 3, ["a", "b", "c"]])
-def test_pure_noise_raises_about_one_alarm_in_twenty(splits):
-    random = np.random.default_rng(0)
-
-    def cells():
-        fixed = {
-            "protocol": {},
-            "splits": splits,
-            "trained": True,
-            "epoch_seconds": 1,
-            "machine": "",
-        }
-        return {
-            name: Measured(metrics={"m": random.normal(0.3, 0.02, 3)}, **fixed) for name in "wxyz"
-        }
-
-    alarms = [any(f.fails for f in compare_scores(cells(), cells(), 0)) for _ in range(1500)]
-    assert np.mean(alarms) == pytest.approx(0.05, abs=0.017)
-
-
-def test_a_collapse_in_one_seed_does_not_hide_in_its_own_spread():
-    fixed = {
-        "protocol": {},
-        "splits": ["a"] * 3,
-        "trained": True,
-        "epoch_seconds": 1,
-        "machine": "",
-    }
-    before, now = (
-        {"c": Measured(metrics={"m": [0.13, 0.131, last]}, **fixed)} for last in (0.129, 0.01)
-    )
-    (finding,) = compare_scores(before, now, 0.02)
-    assert finding.p > 0.05 and finding.status == "regression"
+def test_times_are_ratios_to_a_reference_run_and_so_carry_to_another_processor(cli):
+    timed = f"{CHECK} --time-tolerance 9"
+    edit_baseline(lambda c: c.update(machine="an abacus", epoch_seconds=c["epoch_seconds"] / 1000))
+    assert (cli(CHECK).code, cli(timed).code) == (0, 1)
+    edit_baseline(lambda c: c["yardstick"].update(seconds=c["yardstick"]["seconds"] / 1000))
+    outcome = cli(timed)
+    assert outcome.code == 0 and "reference run" in outcome.out
+    assert outcome.err.count(" done: ") == 6
+    edit_baseline(lambda c: c.pop("yardstick"))
+    assert "an abacus" in cli(CHECK).out
 
 
 def test_a_plug_in_is_always_trained_again(cli):
     assert cli(CHECK).err.count(" done: ") == 3
+
+
+def test_seeds_are_stored_for_power_and_run_only_if_the_numbers_differ(cli):
+    def runs():
+        return api.check("s.yaml", "b.json", device="cpu")["runs"].dropna().tolist()
+
+    assert cli(f"{CHECK} --update --max-seeds 5").code == 0
+    assert [c["seeds"] for c in json.loads(Path("b.json").read_text())["cells"].values()] == [
+        [0, 1, 2, 3, 4]
+    ] * 2
+    assert runs() == [3, 3]
+    edit_sampler("        candidates =", "        self.random(1)\n        candidates =")
+    assert runs() == [3, 5]
+
+
+def test_the_api_gives_findings_and_whether_they_pass():
+    study(metric="ndcg@20")
+    findings = api.check("s.yaml", "b.json", device="cpu")
+    assert findings.attrs["passed"] and set(findings["metric"]) == {"ndcg@20", "epoch-seconds"}
+    assert findings["smallest_drop"].dropna().tolist() == pytest.approx([0.02, 0.02])
+    study(set=SETTINGS | {"lr": 1e-6})
+    findings = api.check("s.yaml", "b.json", device="cpu", junit="j.xml")
+    assert not findings.attrs["passed"] and findings["fails"].sum() == 2
+    assert "lr 0.03 to 1e-06" in Path("j.xml").read_text()
+    with pytest.raises(InputError, match="tolerance"):
+        api.check("s.yaml", "b.json", tolerance=5)
+
+
+def test_an_update_shows_what_it_changes(cli):
+    study(samplers=[{"name": "uniform", "set": {"lr": 1e-6}}, "dns"])
+    outcome = cli(f"{CHECK} --update --json")
+    assert outcome.code == 0 and "lr 0.03 to 1e-06" in outcome.out
+    assert statuses(outcome) == {
+        ("uniform", "changed"),
+        ("own.py:SemiHard", "removed"),
+        ("dns", "added"),
+    }
+    study(samplers=["dns"], datasets=[{"name": "simulated", "split_seed": 1}])
+    assert "another split" in cli(f"{CHECK} --update --json").out
+
+
+def test_a_sampler_that_avoids_the_held_out_pairs_fails(cli):
+    study(samplers=[{"name": "dns", "label": "mine"}])
+    assert cli(f"{CHECK} --update").code == 0
+    study(samplers=[{"name": f"{FAULTS}:AvoidsHeldOut", "label": "mine"}])
+    outcome = cli(f"{CHECK} --json")
+    assert outcome.code == 1 and ("mine", "leak") in statuses(outcome)

@@ -6,7 +6,7 @@ from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from negbench.api import reports, studies
+from negbench.api import gate, reports, studies
 from negbench.api import runs as running
 from negbench.api.arguments import Grid, StudyRequest, Where
 from negbench.api.data import DataOptions, DatasetLike, dataset_name
@@ -84,6 +84,33 @@ def reproduce(
     request = StudyRequest(str(study), preset, *only, seeds, splits, _listed(add_sampler))
     where = Where(runs, device, threads, jobs)
     return pd.DataFrame(studies.reproduce(request, where, shipped=shipped, write=False).lines)
+
+
+def check(
+    study: str | Path,
+    baseline: str | Path,
+    *,
+    update: bool = False,
+    tolerance: float = 0.02,
+    time_tolerance: float | None = None,
+    max_seeds: int = 100,
+    junit: str | Path | None = None,
+    summary: str | Path | None = None,
+    preset: Literal["tuned", "paper"] = "tuned",
+    device: Device = "auto",
+    threads: int | None = None,
+    jobs: int = 1,
+    force: bool = False,
+    runs: str | Path = "runs",
+) -> pd.DataFrame:
+    """A row for each finding. The check has passed if no row `fails`, as `attrs["passed"]` says."""
+    limits = tolerance, time_tolerance, max_seeds
+    request = gate.CheckRequest(str(study), Path(baseline), update, *limits, preset)
+    files = (None if file is None else Path(file) for file in (junit, summary))
+    outcome = gate.check(request, Where(runs, device, threads, jobs, force=force), *files)
+    findings = pd.DataFrame(outcome.lines)
+    findings.attrs["passed"] = not outcome.failed
+    return findings
 
 
 def evaluate(

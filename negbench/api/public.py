@@ -1,7 +1,7 @@
 """The names of `negbench.api`."""
 
 from negbench.api.data import download, split
-from negbench.api.frames import evaluate, list_runs, report, reproduce, train, tune
+from negbench.api.frames import check, evaluate, list_runs, report, reproduce, train, tune
 from negbench.api.own_loop import make_sampler
 from negbench.core.component import Capability, Range
 from negbench.core.registry import built_in
@@ -26,6 +26,7 @@ __all__ = [
     "Settings",
     "View",
     "built_in",
+    "check",
     "download",
     "evaluate",
     "list_runs",

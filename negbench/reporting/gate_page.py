@@ -2,14 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 from xml.etree import ElementTree
 
 from negbench.core.progress import printable
 from negbench.reporting.render.page import Page, Table
-from negbench.reporting.tables import scale_of
+from negbench.reporting.rows import TIMES
 
-Status = Literal["ok", "regression", "failed", "missing", "not compared"]
+Failure = Literal["regression", "leak", "failed", "missing", "error"]
+Status = Failure | Literal["ok", "gain", "changed", "added", "removed", "not compared"]
+_NOTES = (
+    "Scores are in percent, and times in milliseconds.",
+    "Sees: the smallest drop, as a share of the score, that would have failed 9 times in 10.",
+)
+_JUNIT_TAGS = dict.fromkeys(get_args(Failure), "failure") | {
+    "error": "error",
+    "not compared": "skipped",
+}
 
 
 @dataclass
@@ -21,15 +30,17 @@ class Finding:
     baseline: float | None = None
     now: float | None = None
     p: float | None = None
+    runs: int | None = None
+    smallest_drop: float | None = None  # that the check could have seen, as a share
 
     @property
     def fails(self) -> bool:
-        return self.status in ("regression", "failed", "missing")
+        return self.status in get_args(Failure)
 
 
-def summary_page(findings: Sequence[Finding]) -> Page:
-    def figure(value: float | None, finding: Finding) -> str:
-        return "" if value is None else f"{scale_of(finding.metric) * value:.2f}"
+def summary_page(findings: Sequence[Finding], updating: bool) -> Page:
+    def figure(value: float | None, form: str, scale: int = 1) -> str:
+        return "" if value is None else format(scale * value, form)
 
     lines = [
         [
@@ -37,25 +48,29 @@ def summary_page(findings: Sequence[Finding]) -> Page:
             f.metric,
             f.status,
             f.detail,
-            figure(f.baseline, f),
-            figure(f.now, f),
-            "" if f.p is None else f"{f.p:.3f}",
+            *(figure(v, ".2f", 1000 if f.metric in TIMES else 100) for v in (f.baseline, f.now)),
+            figure(f.p, ".3f"),
+            figure(f.runs, "d"),
+            figure(f.smallest_drop, ".1%"),
         ]
         for f in findings
     ]
-    failures = sum(finding.fails for finding in findings)
-    title = f"Failed: {failures} of {len(findings)} checks" if failures else "Passed"
-    header = ["Cell", "Metric", "Status", "Detail", "Baseline", "Now", "Holm p"]
-    return Page("", [Table(title, header, lines, ["Scores are in percent."], 4)])
+    if failures := sum(finding.fails for finding in findings):
+        title = f"Failed: {failures} of {len(findings)} checks"
+    elif gains := sum(finding.status == "gain" for finding in findings):
+        title = f"Passed, with an unexplained gain in {gains} of {len(findings)} checks"
+    else:
+        title = "Updated" if updating else "Passed"
+    header = ["Cell", "Metric", "Status", "Detail", "Baseline", "Now", "Holm p", "Runs", "Sees"]
+    return Page("", [Table(title, header, lines, _NOTES, 4)])
 
 
 def as_junit(study: str, findings: Sequence[Finding]) -> bytes:
-    tags = [
-        "failure" if f.fails else "skipped" if f.status == "not compared" else "" for f in findings
-    ]
+    tags = [_JUNIT_TAGS.get(finding.status) for finding in findings]
     counts = {
         "tests": len(tags),
         "failures": tags.count("failure"),
+        "errors": tags.count("error"),
         "skipped": tags.count("skipped"),
     }
     root = ElementTree.Element("testsuites")
@@ -66,7 +81,17 @@ def as_junit(study: str, findings: Sequence[Finding]) -> bytes:
         names = {"classname": printable(finding.cell), "name": printable(finding.metric) or "runs"}
         case = ElementTree.SubElement(suite, "testcase", names)
         if tag:
-            detail = finding.detail or f"from {finding.baseline:.4f} to {finding.now:.4f}"
-            ElementTree.SubElement(case, tag, message=printable(f"{finding.status}: {detail}"))
+            ElementTree.SubElement(case, tag, message=_message(finding))
+        else:
+            ElementTree.SubElement(case, "system-out").text = _message(finding)
     xml: bytes = ElementTree.tostring(root, "utf-8", xml_declaration=True)
     return xml
+
+
+def _message(f: Finding) -> str:
+    parts = [
+        "" if f.baseline is None else f"from {f.baseline:.4f} to {f.now:.4f}",
+        f.detail,
+        "" if f.smallest_drop is None else f"it could see a drop of {f.smallest_drop:.1%}",
+    ]
+    return printable(f"{f.status}: {'; '.join(filter(None, parts))}")
