@@ -144,9 +144,18 @@ def test_where_the_propensity_gets_its_gradient(settings, learns):
     assert gradient(trainer.sampler.loss(*step), network.output).any() == learns
 
 
+def test_without_regularisers_a_rising_propensity_does_not_shrink_the_positives_weights():
+    trainer, (batch, negatives, view) = step_of("debiased", moment_weight=0, order_weight=0)
+    loss = trainer.sampler.context.loss
+    torch.nn.init.constant_(loss.network.bias, 30)  # so that every phi is 1
+    g_i, g_j = negatives.scores(batch, view)
+    unweighted = (loss.prior.beta2 * (g_j - g_i[:, None]).exp().sum(1)).log1p()
+    assert_close(loss(batch, negatives, view), unweighted)
+
+
 def test_the_regularisers_do_not_move_the_model():
     gradients = []
-    for weight in (0, 5):
+    for weight in (1, 5):
         trainer, step = step_of("debiased", moment_weight=weight, order_weight=weight)
         torch.nn.init.ones_(trainer.sampler.context.loss.network.output)
         gradients.append(gradient(trainer.sampler.loss(*step), trainer.model.rows))

@@ -189,6 +189,12 @@ def test_mcns_carries_its_chains_from_call_to_call():
     assert set(last) == {6}
 
 
+def test_mcns_can_emit_a_proposal_in_place_of_its_state():
+    sampler = sampler_of("mcns", alpha=100, steps=100, emit="proposal")
+    emitted = sampler.sample(first_pair(500), MODEL).targets
+    assert sampler.chains[0].item() == 6 and set(emitted.flatten().tolist()) == set(range(6, 12))
+
+
 def test_a_depth_first_search_goes_deep_first():
     path = make_sampler("uniform", torch.tensor([(n, n + 1) for n in range(8)]), 10, dim=1).graph
     near = depth_first_targets(path, 5, torch.Generator()).tolist()
@@ -271,6 +277,15 @@ def test_sensei_widens_the_positives_and_then_orders_them():
         )
     )
     assert set(lower) == {4, 5, 6} and lower[6] == 7 and set(lower.values()) <= {6, 7}
+
+
+@pytest.mark.parametrize(("margin", "expected"), [(0.5, [0, 0.25]), (None, [-0.9, -0.25])])
+def test_senseis_first_loss_saturates_unless_it_is_the_sources(margin, expected):
+    scorer = View(torch.tensor([[1.0], [0.9], [0.0], [0.65]]))
+    negatives = Negatives(torch.tensor([[2], [3]]), torch.ones(2, 1, dtype=torch.bool))
+    batch = Batch.of(torch.tensor([[0, 1], [0, 1]]))
+    rows = sampler_of("sensei", first_margin=margin).loss(batch, negatives, scorer)
+    assert rows.tolist() == pytest.approx(expected)
 
 
 def test_early_stopping_waits_for_senseis_first_phase(tmp_path):

@@ -259,7 +259,7 @@ def test_a_built_in_study_is_consistent(name, cli):
 def test_a_built_in_study_runs_on_a_users_data(cli):
     np.savetxt("own.csv", small_split().arrays["train"], "%d", ",")
     rows = cli("reproduce ground-up/table2 --quick --dataset own.csv --json").lines
-    assert len({row["ids"] for row in rows}) == 1 + 7 and all(row["mean"] for row in rows)
+    assert len({row["ids"] for row in rows}) == 1 + 8 and all(row["mean"] for row in rows)
 
 
 def test_a_users_file_takes_the_task_of_the_study(cli):

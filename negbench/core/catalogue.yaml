@@ -27,7 +27,7 @@ sampler:
     summary: The batch's other positives, and perhaps uniform ones
     loss: softmax
     set: {softmax.cosine: true}
-    search: {softmax.temperature: {low: 0.1, high: 0.5, log: true}}
+    search: {softmax.temperature: {low: 0.1, high: 0.5, log: true}, rank_by: [cosine, score]}
   logq:
     code: fixed.in_batch:InBatch
     summary: In-batch, corrected for popularity

@@ -106,6 +106,9 @@ class Debiased(Loss):
         co_trained = config.co_train and config.form != "exact"
         loss = self.risk(g, phi if co_trained else phi.detach(), counted)
         if config.propensity == "learned":
+            if not config.moment_weight:
+                # Nothing holds phi near c, and a smaller c / phi would only strengthen the L2.
+                loss = loss / (self.prior.c / phi.detach()[:, 0]).mean()
             loss = loss + config.moment_weight * (phi[:, 0] - self.prior.c).square()
             loss = loss + config.order_weight * list_mle(phi, g, counted)
         return loss

@@ -1,8 +1,8 @@
 """SENSEI (Yan et al. 2023): two phases over targets ranked by a random walk with restart.
 
 Phase 1 adds each anchor's `nearest` non-neighbours to its positives, and separates all of them from
-the other targets by the mean of s_j - s_i. Phase 2 orders the positives among themselves, with a
-margin and a lower learning rate. Embeddings have unit length.
+the other targets. Phase 2 orders the positives among themselves, with a small margin and a lower
+learning rate. Embeddings have unit length.
 """
 
 import torch
@@ -27,12 +27,16 @@ class Sensei(Sampler):
         k: Count = 40  # in phase 1
         nearest: Count = 5  # stands for the threshold on proximity, which depends on graph size
         first_phase: PositiveInt = 20  # epochs
+        # None is the source's mean of s_j - s_i, which never saturates and so collapses.
+        first_margin: PositiveFloat | None = 0.5
         margin: PositiveFloat = 0.1
         slow_down: PositiveFloat = 0.05  # phase 2's share of the learning rate
 
     config: Config
     citation = "Yan et al. 2023"
+    revision = 2
     search = {
+        "first_margin": Range(0.2, 1.0),
         "nearest": Range(1, 20, log=True),
         "margin": Range(1e-4, 0.1, log=True),
         "first_phase": Range(5, 50, log=True),
@@ -92,7 +96,8 @@ class Sensei(Sampler):
     def loss(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         positive, negative = negatives.scores(batch, scorer)
         gaps = negative - positive[:, None]
-        terms = gaps if self.in_first_phase else (gaps + self.config.margin).relu()
+        margin = self.config.first_margin if self.in_first_phase else self.config.margin
+        terms = gaps if margin is None else (gaps + margin).relu()
         return mean_of_valid(terms, negatives.valid)
 
     def remarks(self, best_epoch: int) -> list[str]:

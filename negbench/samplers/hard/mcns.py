@@ -5,7 +5,7 @@ chain's state. The acceptance ratio uses that whole mixture, so the chains are e
 keeps its own chain from epoch to epoch.
 """
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import torch
 from pydantic import Field
@@ -27,6 +27,7 @@ class Mcns(Sampler):
         alpha: Annotated[float, Field(ge=0, le=100)] = 0.75
         steps: Count = 3  # of each chain, each time it is used
         nearby: Annotated[int, Field(ge=1, le=1000)] = 100
+        emit: Literal["state", "proposal"] = "state"  # the authors' code emits one more proposal
 
     config: Config
     citation = "Yang et al. 2020"
@@ -61,6 +62,9 @@ class Mcns(Sampler):
             self.moves[0] += accepted.sum()
         self.moves[1:] += self.config.steps * len(batch)
         self.chains[batch.rows, end] = here
+        if self.config.emit == "proposal":
+            there = self._propose(here, *self.random(2, len(batch)))
+            here = here.where(self.graph.forbidden.contains(anchors, there), there)
         return Negatives(here[:, None], self.non_neighbours.free[anchors, None] > 0)
 
     def _log_weight(self, anchors: Tensor, targets: Tensor, scorer: View) -> Tensor:

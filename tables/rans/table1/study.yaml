@@ -2,19 +2,24 @@ title: "RANS, Table 1: samplers for link prediction with a GCN"
 notes:
   - The paper does not give its split ratios. These are 70/10/20, with one uniform negative for each held-out edge.
   - >-
-    The preset tuned has winners for Cora, CiteSeer and Chameleon, by the first split's validation Hits@20:
-    the model's settings once, for UNS-D, and then each row's own, in 8 trials or as many as there are combinations.
+    Expected Hits@K is the paper's Hits@K, averaged over the draw of those negatives. It also picks the epoch and tunes.
+  - Each row is tuned on the first split's validation pairs, the GCN's settings included.
   - Chameleon, Squirrel and ogbl-ddi stop after 200 epochs at most, the number in OGB's example for ogbl-ddi.
 datasets:
-  - {name: cora, splits: 5, metric: hits@10}
-  - {name: citeseer, splits: 5, metric: hits@10}
-  - {name: pubmed, splits: 5, metric: hits@100}
-  - {name: chameleon, splits: 5, metric: hits@10, set: &dense {epochs: 200, patience: 30}}
-  - {name: squirrel, splits: 5, metric: hits@100, set: *dense}
+  - {name: cora, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
+  - {name: citeseer, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
+  - {name: pubmed, splits: 10, metric: expected-hits@100, set: {monitor: expected-hits@100}}
+  - name: chameleon
+    splits: 10
+    metric: expected-hits@10
+    set: {monitor: expected-hits@10, epochs: 200, patience: 30}
+  - name: squirrel
+    splits: 10
+    metric: expected-hits@100
+    set: {monitor: expected-hits@100, epochs: 200, patience: 30}
   - {name: ogbl-ddi, seeds: 10, metric: hits@20, set: {epochs: 200}}
   - {name: ogbl-collab, seeds: 10, metric: hits@50}
 models: [gcn]
-model_tuned_for: UNS-D
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
   - {label: USNS-S, name: uniform, set: {refresh: never}}
