@@ -1,6 +1,7 @@
 """Expected Hits@K is the papers' Hits@K, averaged over the draw of negatives."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import networkx
 import numpy as np
@@ -118,3 +119,10 @@ def test_fixed_negatives_or_more_than_a_pool_keep_plain_hits(split):
         assert monitor(each) == "hits@20"
         with pytest.raises(InputError, match="Use hits@10"):
             monitor(each, monitor="expected-hits@10")
+
+
+def test_a_study_is_refused_a_metric_that_its_costly_model_would_not_record(cli, graph):
+    networkx.write_edgelist(graph, "edges.txt", data=False)
+    study = "{datasets: [{name: edges.txt, task: link}], models: [seal], samplers: [uniform-pairs]"
+    Path("s.yaml").write_text(study + ", metric: expected-hits@10}")
+    assert cli("reproduce s.yaml").refused("expected-hits@10", "mean 'hits@10'")

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 from negbench.core.progress import note
-from negbench.core.registry import TASKS
+from negbench.core.registry import MODELS, TASKS
 from negbench.data.builtin.manifests import manifests
 from negbench.errors import InputError, unknown
 from negbench.reporting.claims import Claim
@@ -155,7 +155,8 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
     for cell in cells:
         for job, (_, facts) in zip(cell.jobs()[:1], cell.splits, strict=False):
             monitor = [job.config.training.monitor] if job.config.training else []
-            recorded = [*facts.metrics, *monitor, *TIMES]
+            task, kind = TASKS.load(facts.task), MODELS.load(job.config.model.name)
+            recorded = [*(task.affordable(m, kind) for m in facts.metrics), *monitor, *TIMES]
             claimed = [c.metric for c in study.claims if c.dataset in (None, cell.dataset)]
             if job.config.training and GAP in claimed:
                 if not (job.config.training.track and job.data.task == "link"):
@@ -163,7 +164,7 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
                 claimed = [metric for metric in claimed if metric != GAP]
             for metric in filter(None, [cell.metric, *claimed] if cell.row else []):
                 if metric not in recorded:
-                    raise unknown(f"metric for {cell.dataset}", metric, recorded)
+                    raise unknown(f"metric for {cell.dataset}", metric, set(recorded))
             if study.negatives and job.data.task != "link":
                 raise InputError(f"'negatives' is for link prediction, and {cell.dataset} is not.")
 
