@@ -6,20 +6,26 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
+import yaml
 
 from negbench.studies.study import read_study
 from negbench.studies.winners import StoredSettings
 
 STORED = Path(__file__).parent / "stored"
-WITH_RUNS = sorted(path.parent for path in STORED.glob("*/stored-runs"))
 
 
-@pytest.fixture(autouse=True, params=WITH_RUNS, ids=lambda path: path.name)
-def stored(request, isolated):
-    shutil.copytree(request.param, ".", dirs_exist_ok=True)
+def within(folder):
+    shutil.copytree(folder, ".", dirs_exist_ok=True)
 
 
-def test_runs_and_their_splits_score_as_they_did(cli):
+def each(pattern):
+    found = sorted(path.parent for path in STORED.glob(pattern))
+    return pytest.mark.parametrize("folder", found, ids=lambda p: str(p.relative_to(STORED)))
+
+
+@each("**/stored-runs")
+def test_runs_and_their_splits_score_as_they_did(folder, cli):
+    within(folder)
     records = cli("list runs --runs stored-runs --json").lines
     assert len(records) == len(list(Path("stored-runs").iterdir())) == 3
     for record in records:
@@ -29,6 +35,7 @@ def test_runs_and_their_splits_score_as_they_did(cli):
 
 
 def test_studies_and_winners_open():
+    within(STORED / "1")
     assert read_study(Path("study.yaml")).samplers[0].name == "dns"
     assert StoredSettings.read(Path("tuned.yaml")).winners[0].set["model.dim"] == 4
 
@@ -37,7 +44,20 @@ def test_studies_and_winners_open():
     "baseline", sorted(STORED.glob("*/baseline.json")), ids=lambda p: p.parent.name
 )
 def test_baselines_still_judge_their_study(baseline, cli):
+    within(STORED / "1")
     (cell,) = json.loads(baseline.read_text())["cells"].values()
     score, _ = cli("check study.yaml --device cpu --json --baseline", baseline).lines
     assert (score["metric"], score["status"], score["runs"]) == ("recall@20", "ok", 2)
     assert score["baseline"] == pytest.approx(fmean(cell["metrics"]["recall@20"][:2]))
+
+
+@each("*/recipes/tuned.yaml")
+def test_the_winners_of_recipes_give_their_validation_scores(folder, cli):
+    within(folder)
+    data = "--set data.users=60 --set data.items=60 --set data.interactions=220"
+    fixed = f"{data} --set model.dim=4 --epochs 3 --model mf --device cpu"
+    for winner in yaml.safe_load(Path("tuned.yaml").read_text())["winners"]:
+        record = cli(f"train {fixed} --sampler {winner['sampler']} --config tuned.yaml --json").one
+        assert record["tuning"] == {"source": "tuned", "trials": 3, "stale": False}
+        valid = record["metrics"]["valid"]["recall@20"]
+        assert valid == pytest.approx(winner["valid"]["recall@20"])

@@ -27,7 +27,7 @@ class Mcns(Sampler):
         alpha: Annotated[float, Field(ge=0, le=100)] = 0.75
         steps: Count = 3  # of each chain, each time it is used
         nearby: Annotated[int, Field(ge=1, le=1000)] = 100
-        emit: Literal["state", "proposal"] = "state"  # the authors' code emits one more proposal
+        emit: Literal["state", "proposal"] = "state"  # the authors' code has had both
 
     config: Config
     citation = "Yang et al. 2020"

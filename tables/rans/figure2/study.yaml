@@ -10,7 +10,7 @@ samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
   - {label: UNS-D, name: uniform-pairs}
   - {label: RANS, name: rans}
-set: {track: true, epochs: 300, patience: 300}
+set: {monitor: hits@20, track: true, epochs: 300, patience: 300}
 metric: hits@20
 figures: [gap]
 claims:
