@@ -206,7 +206,7 @@ def test_a_folders_own_negatives_are_the_ones_scored_against(folder, cli):
 
 
 @pytest.mark.parametrize(
-    "name", ["holdout.csv", "validset.txt", "test.npy", "test_old.txt", "eval"]
+    "name", ["holdout.csv", "validset.txt", "test.npy", "valid_users.txt", "eval"]
 )
 def test_a_file_that_may_be_a_part_is_never_passed_over(name, folder, cli):
     Path("f", name).write_text(lines(RING[:3]))

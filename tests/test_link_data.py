@@ -114,6 +114,7 @@ def test_features_are_matched_by_id(header, separator, point):
     [
         ("0,1\n1,2\n", "18 nodes have no features"),
         ("0,1\n0,2\n", "twice"),
+        ("0,1,(2)\n1,1,(3)\n", "column 3 is not a number"),
         ("0,1,2\n1,,2\n", "line 2"),
     ],
 )

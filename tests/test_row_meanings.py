@@ -80,7 +80,7 @@ def test_ordinary_columns_are_no_outcomes(split_of):
         ("n>=4", 72),
         ("'n < 4.5' --where 3>0", 48),
         ("kind=*", 120),
-        ("KIND=a", 60),
+        ("KIND=a.", 60),
         ("'kind=b, c'", 60),
         ("time<2024-03-14", int((TIMES < "2024-03-14").sum())),
     ],
@@ -139,8 +139,10 @@ def test_a_whole_number_with_a_point_is_the_same_node(split_of):
         (pd.crosstab(LOG.user_id, LOG.item_id).to_csv(header=False, index=False), ["matrix"]),
         ("user,artist_id,track_id\n1,2,3\n", ["item=artist_id", "item=track_id"]),
         (text(signed_up=TIMES), ["time=signed_up", "--split random"]),
+        (text(day=TIMES.dt.day, time=TIMES.dt.strftime("%H%M")), ["time=day+time", "time=time"]),
+        (text(LOG[:9], header=False) + text(LOG[9:]), ["rows above its header"]),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_implausible_or_doubtful_roles(log, words, split_of):
     assert split_of(log).refused(*words)
@@ -162,6 +164,14 @@ def test_implausible_or_doubtful_roles(log, words, split_of):
 def test_the_clock(log):
     Path("a.csv").write_text(log)
     assert rows_of("a.csv", times="yes")[0]["time"].rank().tolist() == TIMES.rank().tolist()
+
+
+@pytest.mark.parametrize("columns", ["time=day+time", "time=time"])
+def test_a_named_time_of_day_gets_its_day(columns):
+    days = {"day": TIMES.dt.day} if "+" in columns else {"date": TIMES.dt.date}
+    Path("a.csv").write_text(text(**days, time=TIMES.dt.strftime("%H%M")))
+    times = rows_of("a.csv", times="yes", columns=columns)[0]["time"]
+    assert times.rank().tolist() == TIMES.rank().tolist()
 
 
 def with_times(made, log):

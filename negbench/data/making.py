@@ -70,7 +70,7 @@ def make_split(
     if kind == "temporal":
         remarks += _dates(dataset, assigned)
 
-    parts = {part: dataset.pairs[assigned == index] for index, part in enumerate(PARTS)}
+    parts = {part: dataset.pairs.compress(assigned == index, 0) for index, part in enumerate(PARTS)}
     if isinstance(source.settings, GraphSettings):
         return _graph_split(source, dataset, parts, kind, random, remarks), protocol, remarks
     return _user_item_split(source, dataset, parts), protocol, remarks

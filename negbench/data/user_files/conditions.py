@@ -62,12 +62,13 @@ class Condition:
 
 
 def _equal(column: Column, value: str) -> "pd.Series[bool]":
-    """As written; failing that, in other letter case or as a number."""
-    if (exact := column.values == value).any():
-        return exact
+    """Words in any letter case, and numbers in any spelling unless one is exactly as written."""
     number = _number(value)
-    same_number = column.numbers == (number if number is not None and abs(number) < 2**53 else None)
-    return (column.values.str.lower() == value.lower()) | same_number
+    if number is not None and abs(number) < 2**53 and not (column.values == value).any():
+        return column.numbers == number
+    words = pd.concat([column.values, pd.Series([value])]).str.normalize("NFKC")
+    words = words.str.casefold().str.rstrip(".")
+    return words.iloc[:-1] == words.iloc[-1]
 
 
 def _number(text: str) -> float | None:

@@ -30,7 +30,7 @@ def read_features(
         raise InputError(f"{file.name} has no column of numbers beside the ids.")
 
     # Each spelling is read once, since bags of words are millions of zeros and ones.
-    spellings = pa.concat_arrays([column.texts for column in columns]).to_pandas()
+    spellings = pa.chunked_array([c for column in columns for c in column.texts.chunks]).to_pandas()
     spellings = spellings.str.lower().replace({"true": "1", "false": "0"})
     # Where commas do not separate, a spreadsheet may have written them for decimal points.
     commas = spellings[spellings.str.contains(",")]

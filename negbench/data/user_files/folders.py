@@ -20,9 +20,11 @@ PART_NAMES = {
     for word in words.split()
 }
 _LIKE_A_PART = (
-    r"train|valid|^test|tests?$|^(val|dev)(set|data)$|^eval|^ho?e?ld(out)?$|^negs?$|^negatives?$"
+    r"^(train|valid|test|eval)|(train|(?<!in)valid|(?<!la)(?<!con)test)$"
+    r"|^((val|dev)(set|data)?|h[oe]ld(out)?|neg(ative)?s?)$"
 )
 _NEGATIVES = {"neg", "negs", "negative", "negatives"}
+_OF_PAIRS = {"pos", "positive", "positives", "set", "data", "edges", "pairs", "of", "part"}
 _TABLES = r"\.(csv|tsv|txt|dat|data|rating|edges|inter|parquet|pq|json|jsonl|ndjson|xlsx|mtx)$"
 _NO_DATA = r"(?i)^[._]|^(readme|licen[cs]e)|\.(py|ipynb|sh|md|log|ya?ml|png|pdf|html|crc)$"
 _WORKBOOKS = (".xlsx", ".xlsm")
@@ -112,7 +114,7 @@ def _listed(folder: Entry, prefix: str = "", everything: bool = False) -> dict[s
     for child in children:
         if not child.is_dir():
             entries[prefix + child.name] = child
-        elif everything or "=" in child.name or _words(child.name) & PART_NAMES.keys():
+        elif everything or "=" in child.name or _suggests_a_part(child.name):
             entries |= _listed(child, f"{prefix}{child.name}/", True)
         elif len(children) == 1 and isinstance(child, zipfile.Path):
             entries |= _listed(child, f"{prefix}{child.name}/")
@@ -124,8 +126,23 @@ def _partition(name: str) -> dict[str, str]:
     return {key: unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "") for key, value in pairs}
 
 
-def _words(name: str) -> dict[str, None]:
-    return dict.fromkeys(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+def _words(name: str) -> list[str]:
+    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def _suggests_a_part(name: str) -> bool:
+    return any(word in PART_NAMES or re.search(_LIKE_A_PART, word) for word in _words(name))
+
+
+def _part_of(name: str) -> tuple[int, set[str]] | None:
+    """The part that a table's name or its folder's gives, and the words that follow."""
+    stem = re.sub(_TABLES, "", name.removesuffix(".gz"), flags=re.IGNORECASE)
+    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    if re.match(_TABLES, suffix) or suffix[1:] in ("", *PART_NAMES):
+        for words in map(_words, stem.split("/")):
+            if at := [index for index, word in enumerate(words) if word in PART_NAMES]:
+                return PART_NAMES[words[at[-1]]], set(words[at[-1] + 1 :]) - _OF_PAIRS - _NEGATIVES
+    return None
 
 
 def _grouped(
@@ -135,16 +152,14 @@ def _grouped(
     groups: dict[tuple[bool, int | None], list[str]] = {}
     doubtful = []
     top = len(os.path.commonpath([Path(name).parent for name in names] or [Path()]))  # as in a zip
+    parts = {name: part for name in names if (part := _part_of(name[top:]))}
+    # Beside train.csv, valid_users.csv is no part; beside train_v2.csv, valid_v2.csv is.
+    usual = min((words for index, words in parts.values() if index == 0), key=len, default=set())
     for name in names:
-        words = _words(name[top:])
-        parts = [PART_NAMES[word] for word in words if word in PART_NAMES]
-        negative, suffix = (
-            bool(_NEGATIVES & words.keys()),
-            Path(name.lower().removesuffix(".gz")).suffix,
-        )
-        if parts and (re.match(_TABLES, suffix) or suffix[1:] in ("", *PART_NAMES)):
-            groups.setdefault((negative, parts[-1]), []).append(name)
-        elif parts or any(re.search(_LIKE_A_PART, word) for word in words):
+        if name in parts and parts[name][1] <= usual:
+            negative = not _NEGATIVES.isdisjoint(_words(name[top:]))
+            groups.setdefault((negative, parts[name][0]), []).append(name)
+        elif _suggests_a_part(name[top:]):
             doubtful.append(name)
     if not {(False, PARTS.index("train")), (False, PARTS.index("test"))} <= groups.keys():
         if names and (any_names or _are_shards(names)):

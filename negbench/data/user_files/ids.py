@@ -42,7 +42,7 @@ def _are_numbers(ids: "pd.Series[str]") -> bool:
         return False
     # 007 beside 7 shows that they are text.
     padded = ids[ids.str.match(r"0\d")]
-    return not padded.str.lstrip("0").isin(ids).any()
+    return set(ids.tolist()).isdisjoint(padded.str.lstrip("0").tolist())
 
 
 def _refuse_giant(ids: Column) -> None:

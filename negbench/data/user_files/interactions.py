@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -24,14 +25,13 @@ from negbench.data.user_files.outcomes import (
 from negbench.data.user_files.roles import (
     ROW_ORDER,
     Roles,
-    dated,
     find_roles,
     names_both_ends,
     parse_columns,
     position_of,
-    shown,
 )
 from negbench.data.user_files.table import Column, Table, read_columns
+from negbench.data.user_files.time_columns import refuse_doubtful_time
 from negbench.data.user_files.times import DateOrder, read_times
 from negbench.errors import InputError
 
@@ -65,7 +65,10 @@ def read_interactions(parts: Mapping[int | None, Sequence[File]], reading: Readi
         *(_positives(files, reading, not index) for index, files in enumerate(parts.values())),
         strict=True,
     )
-    account, sizes = accounts[0], [len(table) for table in tables]
+    account = accounts[0]
+    account.files = sum(each.files for each in accounts)
+    if None not in parts:
+        account.notes.append(f"files: {', '.join(Path(f[0].name).name for f in parts.values())}")
     account.rows = sum(each.rows for each in accounts)
     roles = [role for role in tables[0].columns if all(role in t.columns for t in tables)]
     columns = {role: Column.joined([t.columns.pop(role) for t in tables]) for role in roles}
@@ -77,7 +80,7 @@ def read_interactions(parts: Mapping[int | None, Sequence[File]], reading: Readi
     settled = [Condition.parse(text).column for text in reading.where]
     for kind in [["user", "item"]] if reading.task in ("link", "node") else [["user"], ["item"]]:
         clean_ids(table, kind, settled)
-    times = _times(table, reading, account) if sum(sizes) else None
+    times = _times(table, reading, account)
     if not len(table):
         causes = ", ".join(f"{count:,} ({reason})" for reason, count in table.dropped.items())
         raise InputError(f"No rows are left to learn from. Dropped: {causes}.")
@@ -121,11 +124,9 @@ def _positives(files: Sequence[File], reading: Reading, is_first: bool) -> tuple
         _refuse_row_numbers(table, fields, roles)
 
     if "rating" not in at and reading.min_rating is not None:
-        if (rating := stand_in_rating(table, outcomes)) is None and not fields.header:
-            rating = next((position for position in outcomes if position == 2), None)
-        if rating is None:
+        if (rating := stand_in_rating(table, outcomes)) is None:
             raise InputError(
-                f"--min-rating needs --columns rating=NAME; in {fields.name}, {shown(fields)}."
+                f"--min-rating needs --columns rating=NAME; in {fields.name}, {fields.shown()}."
             )
         at["rating"] = rating
     matching = [c.matches(table[p], reading.date_order, is_first) for c, p in conditions]
@@ -135,8 +136,8 @@ def _positives(files: Sequence[File], reading: Reading, is_first: bool) -> tuple
         drop_low_ratings(table, at["rating"], reading.min_rating)
     elif not reading.negatives and not {at.get("rating"), *outcomes} & set(tested):
         refuse_unsettled(table, at.get("rating"), outcomes)
-    if reading.times == "if any" and "time" not in roles.positions:
-        _refuse_unnamed_times(fields, free)
+    if reading.times != "no" and "time" not in parse_columns(reading.columns):
+        refuse_doubtful_time(fields, at, free)
 
     account = _account(
         opened, Roles(roles.positions | at, roles.assumed and not graph), tested, rows
@@ -171,7 +172,9 @@ def _tested(fields: Fields, roles: dict[str, int], condition: Condition) -> int:
     position = position_of(fields, condition.column)
     position = roles.get(condition.column.lower()) if position is None else position
     if position is None:
-        raise InputError(f"--where {condition}: {fields.name} has no such column; {shown(fields)}.")
+        raise InputError(
+            f"--where {condition}: {fields.name} has no such column; {fields.shown()}."
+        )
     return position
 
 
@@ -194,8 +197,10 @@ def _drop_what_is_no_row(
         table.drop_totals(0)
     for end in ends:
         table.drop_values(NO_ID, end, table[end].values == "")
-    if not len(table):
-        raise InputError(f"{fields.name} holds no rows.")
+        if not len(table):
+            raise InputError(
+                f"{fields.name} holds no rows with anything in column {fields.names[end]}."
+            )
 
 
 def _refuse_row_numbers(table: Table, fields: Fields, roles: Roles) -> None:
@@ -205,18 +210,9 @@ def _refuse_row_numbers(table: Table, fields: Fields, roles: Roles) -> None:
         if len(table) > (50 if roles.assumed else 100) and len(ids.texts) > 0.95 * len(table):
             raise InputError(
                 f"{fields.name}: column {ids.name} has {len(ids.texts):,} values in {len(table):,} "
-                f"rows, so it is hardly the {role}; {shown(fields)}. Name another with "
+                f"rows, so it is hardly the {role}; {fields.shown()}. Name another with "
                 "--columns user=NAME,item=NAME, or for a graph add --task link."
             )
-
-
-def _refuse_unnamed_times(fields: Fields, free: list[int]) -> None:
-    for position in dated(fields, free):
-        raise InputError(
-            f"{fields.name}: column {fields.names[position]} holds times. If they say when each "
-            f"row happened, add time={fields.names[position]} to --columns, so that no model "
-            "trains on the future. If not, pass --split random."
-        )
 
 
 def _times(table: Table, reading: Reading, account: Account) -> Array | None:

@@ -58,7 +58,7 @@ def read_node_table(file: File, nodes: Collection[str]) -> NodeTable:
     ids.refuse(ids.values == "", "is not a node's id")
     if not len(table):
         raise InputError(f"{file.name} holds no rows.")
-    if not ids.values.isin(nodes).any():
+    if not any(node in nodes for node in ids.texts.to_pylist()):
         ids = without_points(ids)
     others = [
         column
@@ -79,4 +79,5 @@ def _named_ids(header: list[str]) -> list[tuple[int, int]]:
 
 
 def is_words(column: Column) -> bool:
-    return bool((column.numbers.isna() & ~column.missing).all())
+    letters = column.values.map(lambda text: any(map(str.isalpha, text)))
+    return bool((letters & column.numbers.isna() & ~column.missing).all())

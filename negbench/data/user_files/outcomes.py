@@ -5,7 +5,7 @@ import shlex
 
 from negbench.data.user_files.conditions import kinds_of
 from negbench.data.user_files.formats.fields import Fields
-from negbench.data.user_files.roles import holds, plain
+from negbench.data.user_files.roles import plain
 from negbench.data.user_files.table import Column, Table
 from negbench.errors import InputError
 
@@ -19,6 +19,7 @@ _NO = "skip dislik hate ignor dismiss hid reject return refund cancel remov dele
 _KINDS = "event action behaviou?r interaction activity feedback reaction status outcome verb btag"
 _AMOUNTS = "clicks purchases likes views plays playcount count quantity score weight"
 _EVENTS = r"(?i)(page_?)?view|pv|click|impression|buy|purchase|(add_?to_?)?cart|(dis)?like|skip|fav"
+_YES_OR_NO = r"(?i)-?[01]([.,]0+)?|true|false|yes|no|[tfyn]"
 _MOST_KINDS = 50
 
 
@@ -54,7 +55,7 @@ def possible_outcomes(fields: Fields, free: list[int]) -> list[int]:
     found = []
     for position in free:
         name = fields.names[position]
-        yes_or_no = holds(fields, position, r"(?i)-?[01]([.,]0+)?|true|false|yes|no|[tfyn]", True)
+        yes_or_no = fields.holds(position, _YES_OR_NO, or_nothing=True)
         says_so = _rank(name, f"{_YES} {_NO}") is not None if fields.header else position == 2
         named = _names_kinds(name) or plain(name) in _AMOUNTS.split()
         if fields.samples[position] and (
@@ -76,7 +77,8 @@ def stand_in_rating(table: Table, outcomes: list[int]) -> int | None:
 
 
 def _is_numbers(column: Column) -> bool:
-    return bool((column.numbers.notna() | column.missing).all() and not column.missing.all())
+    """Mostly, so that one #DIV/0! does not hide the zeros."""
+    return bool(column.numbers[~column.missing].notna().mean() > 0.5)
 
 
 def refuse_unsettled(table: Table, rating: int | None, outcomes: list[int]) -> None:
@@ -89,13 +91,13 @@ def refuse_unsettled(table: Table, rating: int | None, outcomes: list[int]) -> N
             problem = f"in column {column.name} may mark a negative. {_where(column, '<=0')}"
             column.refuse(column.numbers > 0, f"{problem} leaves such rows out. {keep_all}")
         elif _is_numbers(column) and (position == rated or not _names_kinds(column.name)):
-            doubtful = (column.numbers <= 0) | column.missing
+            doubtful = ~(column.numbers > 0)
             least = column.numbers[column.numbers > 0].min()
             options = [f"--min-rating {least:g}"] * bool(position == rated and least > 0)
             column.refuse(
                 doubtful,
                 f"in column {column.name} may mark a negative or no rating; "
-                f"{column.rows(doubtful).sum():,} rows are zero, less or empty. To leave them out, "
+                f"{column.rows(doubtful).sum():,} rows have no number above 0. To leave them out, "
                 f"pass {' or '.join([*options, _where(column, '>0')])}. {keep_all}",
             )
         elif 1 < len(column.texts) <= _MOST_KINDS and not column.missing.all():

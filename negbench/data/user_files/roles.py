@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from negbench.data.user_files.formats.fields import Fields
-from negbench.data.user_files.formats.layout import ADJACENCY_HINT, MISSING, has_digit
-from negbench.data.user_files.times import CLOCK, DATE, DAY, EPOCH
+from negbench.data.user_files.formats.layout import ADJACENCY_HINT, has_digit
+from negbench.data.user_files.time_columns import DATE, find_time
 from negbench.errors import InputError
 
 # Compared without case, punctuation or a trailing "id", the likeliest first.
@@ -19,7 +19,6 @@ USUAL_NAMES = {
     "createdat eventtime eventdate orderdate invoicedate purchasedate",
 }
 _ENDS_OF_AN_EDGE = ("source", "src", "from", "target", "dst", "destination", "to")
-_CLOCK_NAMES = ("time", "eventtime", "hour", "hourmin", "hhmm", "timeofday", "clock")
 _ASK = "Pass --columns user=NAME,item=NAME, with names from the header or numbers from 1"
 ROW_ORDER = -1  # in place of a position, for time=row
 
@@ -84,16 +83,18 @@ def find_roles(fields: Fields, wanted: Mapping[str, str], graph: bool) -> Roles:
     assumed = not fields.header and not {"user", "item"} & set(found)
     found |= _ends(fields, found, graph)
     for role in ("user", "item"):
-        if holds(fields, found[role], DATE):
+        if fields.holds(found[role], DATE):
             raise InputError(
                 f"{fields.name}: column {fields.names[found[role]]} holds times, such as "
                 f"{fields.samples[found[role]][0]!r}, so it is not the {role}. {_ASK}, and add "
                 f"time={fields.names[found[role]]}."
             )
-    if "time" not in found:
-        found |= _time(fields, [p for p in range(len(fields.names)) if p not in found.values()])
+    if found.get("time") != ROW_ORDER and "clock" not in found:
+        free = [p for p in range(len(fields.names)) if p not in found.values()]
+        usual = [p for p in _usual(fields.header or [], "time") if p in free]
+        found |= find_time(fields, found.get("time"), usual, free)
     if "rating" not in found:
-        numbers = assumed and holds(fields, 2, r"(?i)[-+\d.,e]+|true|false|yes|no")
+        numbers = assumed and fields.holds(2, r"(?i)[-+\d.,e]+|true|false|yes|no", share=0.5)
         usual = _usual(fields.header, "rating") if fields.header else [2] * numbers
         if free := [position for position in usual if position not in found.values()]:
             found["rating"] = free[0]
@@ -108,7 +109,7 @@ def _position(fields: Fields, column: str, wanted: Mapping[str, str]) -> int:
             f"{fields.name} has {len(fields.names)} columns, numbered from 1, and no {column}."
         )
     lacking = [name for name in wanted.values() if position_of(fields, name) is None]
-    raise InputError(f"{fields.name} has no header with {', '.join(lacking)}: {shown(fields)}.")
+    raise InputError(f"{fields.name} has no header with {', '.join(lacking)}: {fields.shown()}.")
 
 
 def _usual(header: list[str], role: str) -> list[int]:
@@ -159,7 +160,9 @@ def _ends(fields: Fields, given: dict[str, int], graph: bool) -> dict[str, int]:
         )
     if in_order and not {"user", "item"} & set(given):
         return {"user": 0, "item": 1}
-    if len(names) > 5 and all(holds(fields, p, r"\d(\.\d)?", True) for p in range(1, len(names))):
+    if len(names) > 5 and all(
+        fields.holds(p, r"\d(\.\d)?", or_nothing=True) for p in range(1, len(names))
+    ):
         raise InputError(
             f"{fields.name} looks like a matrix, with a column for each item. Write a row for "
             f"each pair, under the header user,item (in pandas: melt). If it is none: {_ASK}."
@@ -170,55 +173,5 @@ def _ends(fields: Fields, given: dict[str, int], graph: bool) -> dict[str, int]:
         else f" {ADJACENCY_HINT}"
     )
     raise InputError(
-        f"{fields.name}: cannot tell the user and the item: {shown(fields)}. {_ASK}.{hint}"
+        f"{fields.name}: cannot tell the user and the item: {fields.shown()}. {_ASK}.{hint}"
     )
-
-
-def _time(fields: Fields, free: list[int]) -> dict[str, int]:
-    names = [plain(name) for name in fields.names]
-    if fields.header:
-        times = [position for position in _usual(fields.header, "time") if position in free]
-    else:
-        times = dated(fields, free) or [p for p in free if p == 3 and holds(fields, p, r"[\d.,]+")]
-    clocks = [
-        position
-        for position in free
-        if holds(fields, position, CLOCK)
-        and (names[position] in _CLOCK_NAMES or ":" in fields.samples[position][0])
-    ]
-    if not times or (times[0] not in clocks and not holds(fields, times[0], DAY)):
-        return {"time": times[0]} if times else {}
-    days = [p for p in [*times, *free] if p not in clocks and holds(fields, p, DAY)]
-    days = [p for p in days if p in times or re.search("date|day|^dt$", names[p])]
-    if days and clocks:
-        return {"time": days[0], "clock": clocks[0]}
-    # Beside a day, a full time is the finer.
-    return {"time": next((p for p in dated(fields, times) if p not in days), times[0])}
-
-
-def dated(fields: Fields, positions: list[int]) -> list[int]:
-    """Those that hold dates, or seconds since 1970 under no name or one that suggests a time."""
-    return [
-        position
-        for position in positions
-        if holds(fields, position, DATE)
-        or (
-            holds(fields, position, f"{EPOCH}|{DAY}")
-            and re.search(
-                r"(?i)time|date|day|[_ ](at|on|ts)$|^(t|when|epoch|\d+)$", fields.names[position]
-            )
-        )
-    ]
-
-
-def holds(fields: Fields, position: int, pattern: str, or_nothing: bool = False) -> bool:
-    """Whether the column's first values all match."""
-    values = [v for c in fields.samples[position:][:1] for v in c if v and v.lower() not in MISSING]
-    return all(re.fullmatch(pattern, value) for value in values) and (bool(values) or or_nothing)
-
-
-def shown(fields: Fields) -> str:
-    firsts = [
-        f"{n}={''.join(v[:1])[:24]!r}" for n, v in zip(fields.names, fields.samples, strict=True)
-    ]
-    return f"its columns are {', '.join(firsts[:12])}{', ...' * (len(firsts) > 12)}"

@@ -18,6 +18,7 @@ from negbench.data.user_files.formats.layout import MISSING
 from negbench.errors import InputError
 
 _ROWS_ENCODED_AT_ONCE = 2**21
+_AROUND = "\ufeff" + "".join(filter(str.isspace, map(chr, range(0x3001))))
 _TRUTHS = {"true": "1", "yes": "1", "t": "1", "y": "1", "false": "0", "no": "0", "f": "0", "n": "0"}
 
 
@@ -38,6 +39,8 @@ class Places:
 
     @staticmethod
     def joined(several: Sequence["Places"]) -> "Places":
+        if len(several) == 1:
+            return several[0]
         firsts = np.cumsum([0, *(len(places.files) for places in several)])
         small = np.min_scalar_type(firsts[-1])
         file = [p.file.astype(small) + small.type(n) for p, n in zip(several, firsts, strict=False)]
@@ -50,7 +53,7 @@ class Column:
     """Whatever is asked of a column is worked out for its values, and not for each row."""
 
     name: str
-    texts: Any  # an Arrow array of the values that occur; distinct, unless they are times
+    texts: Any  # Arrow chunks of the values that occur; distinct, unless they are times
     codes: Array  # each row's index in `texts`
     places: Places
 
@@ -62,7 +65,9 @@ class Column:
     @cached_property
     def missing(self) -> "pd.Series[bool]":
         """The values that are empty, or that programs write for a missing one."""
-        return pd.Series(pc.is_in(pc.ascii_lower(self.texts), pa.array(["", *MISSING])), dtype=bool)
+        markers = pa.array(["", *MISSING])
+        found = [pc.is_in(pc.ascii_lower(chunk), markers) for chunk in self.texts.chunks]
+        return pd.Series(pa.chunked_array(found, pa.bool_()).to_numpy(), dtype=bool)
 
     @cached_property
     def numbers(self) -> "pd.Series[float]":
@@ -94,7 +99,7 @@ class Column:
         """With another spelling for each value. Those that become equal are merged."""
         merged = pa.array(texts, pa.large_string()).dictionary_encode()
         codes = merged.indices.to_numpy()[self.codes]
-        return Column(self.name, merged.dictionary, codes, self.places)
+        return Column(self.name, pa.chunked_array([merged.dictionary]), codes, self.places)
 
     def taken(self, rows: Array | slice, places: Places) -> "Column":
         codes, used = self.codes[rows], np.zeros(len(self.texts), bool)
@@ -108,7 +113,10 @@ class Column:
     def joined(columns: Sequence["Column"]) -> "Column":
         if len(columns) == 1:
             return columns[0]
-        encoded = [pa.DictionaryArray.from_arrays(c.codes, c.texts) for c in columns]
+        texts = [c.texts.cast(pa.large_string()).combine_chunks() for c in columns]
+        encoded = [
+            pa.DictionaryArray.from_arrays(c.codes, t) for c, t in zip(columns, texts, strict=True)
+        ]
         places = Places.joined([column.places for column in columns])
         return _column(columns[0].name, encoded, places)
 
@@ -159,8 +167,11 @@ def read_columns(
     def encode() -> None:
         for position, done, arrays in zip(positions, encoded, waiting, strict=True):
             if arrays:
-                whole = pa.chunked_array(arrays).cast(pa.large_string()).combine_chunks()
-                done.append(whole if position in mostly_distinct else whole.dictionary_encode())
+                whole = pa.chunked_array(arrays)
+                if position in mostly_distinct:
+                    done.extend(whole.chunks)
+                else:
+                    done.append(whole.dictionary_encode().combine_chunks())
                 arrays.clear()
 
     for fields in files:
@@ -172,7 +183,7 @@ def read_columns(
             for done, arrays, array in zip(encoded, waiting, batch.columns, strict=True):
                 if pa.types.is_dictionary(array.type):
                     encode()
-                    done.append(array.cast(pa.dictionary(pa.int32(), pa.large_string())))
+                    done.append(array)
                 else:
                     arrays.append(array)
             lines.append(batch.lines.astype(np.int32))
@@ -202,18 +213,19 @@ def _same_columns(first: Fields, other: Fields, positions: Sequence[int]) -> Seq
 def _column(name: str, arrays: list[Any], places: Places) -> Column:
     """Values lose the spaces around them, and the byte-order marks of files joined end to end."""
     encoded = [pa.types.is_dictionary(array.type) for array in arrays]
-    values = [a.dictionary if is_ else a for a, is_ in zip(arrays, encoded, strict=True)]
-    starts = np.cumsum([0, *map(len, values)])
-    codes = [np.empty(0, np.int32)] + [
-        (array.indices.to_numpy() if is_ else np.arange(len(array), dtype=np.int32)) + int(start)
-        for array, is_, start in zip(arrays, encoded, starts, strict=False)
+    indices = [
+        a.indices.to_numpy() if is_ else None for a, is_ in zip(arrays, encoded, strict=True)
     ]
-    arrays.clear()
-    for index, texts in enumerate(values):
-        values[index] = pc.utf8_trim_whitespace(pc.utf8_ltrim(texts, "\ufeff"))
-    texts = pa.chunked_array(values, pa.large_string()).combine_chunks()
-    column = Column(name, texts, np.concatenate(codes), places)
-    if not all(encoded):
-        return column
+    # One at a time, so that no second copy of a column of times is held.
+    for index, array in enumerate(arrays):
+        arrays[index] = pc.utf8_trim(array.dictionary if encoded[index] else array, _AROUND)
+    kind = pa.large_string() if any(encoded) else pa.string()
+    texts = pa.chunked_array([array.cast(kind) for array in arrays], kind)
+    if not any(encoded):
+        return Column(name, texts, np.arange(len(texts), dtype=np.int32), places)
+    merged = texts.combine_chunks().dictionary_encode()
+    numbers = np.split(merged.indices.to_numpy(), np.cumsum(list(map(len, arrays)))[:-1])
+    codes = [own if rows is None else own[rows] for own, rows in zip(numbers, indices, strict=True)]
     # A file's own dictionary may list values that no row has.
-    return column.respelt(texts).taken(slice(None), places)
+    distinct = pa.chunked_array([merged.dictionary])
+    return Column(name, distinct, np.concatenate(codes), places).taken(slice(None), places)

@@ -18,21 +18,13 @@ _AS_YEAR_MONTH_DAY = {
     "day-first": r"\3-\2-\1 ",
     "month-first": r"\3-\1-\2 ",
 }
-_MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # pandas would fill in a missing year or day from today's date.
 _NAMES_A_DAY = (
-    rf"(?i)\d[a-z]*[ ./-]+{_MONTH}[ .,/-]+\d\d(?:\d\d|[^:\d]|$)"
-    rf"|{_MONTH}[ .-]+\d\d?\D.*\b\d{{4}}\b"
+    rf"(?i)\d[a-z]*[ ./-]+{MONTH}[ .,/-]+\d\d(?:\d\d|[^:\d]|$)"
+    rf"|{MONTH}[ .-]+\d\d?\D.*\b\d{{4}}\b"
 )
 _NO_DATE = "is not a number or a date such as 2024-02-01 13:45"
-
-# What the first values of a column look like.
-_DAY = r"\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?/\d\d?/\d\d"
-_SPELT_DAY = rf"(?i:(?:\w+,? )?(?:\d\d?[ -]{_MONTH}[ -]|{_MONTH} \d\d?,? )\d\d(?:\d\d)?)"
-DATE = rf"(?:{_DAY}|{_SPELT_DAY})(?:[ T,]+\d\d?:\d\d.*)?"
-DAY = rf"(?:{_DAY}|{_SPELT_DAY})(?:[ T]00:00:00[.0]*)?|(?:19|20)\d\d[01]\d[0-3]\d"
-CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?|\d{1,6}"
-EPOCH = r"(?:[6-9]\d{8}|1\d{9})(?:\d{3}){0,3}(?:\.\d+)?"  # 1989 to 2033, in s, ms, µs or ns
 
 
 def read_times(column: Column, order: DateOrder | None, clock: Column | None = None) -> Array:

@@ -1,5 +1,6 @@
 """What the reader of every format returns."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from negbench.data.dataset import Array
+from negbench.data.user_files.formats.layout import MISSING
 
 SAMPLED_ROWS = 100
 
@@ -39,13 +41,26 @@ class Fields:
         header = self.header or [""] * len(self.samples)
         return [name or str(position + 1) for position, name in enumerate(header)]
 
+    def holds(
+        self, position: int, pattern: str, share: float = 1, or_nothing: bool = False
+    ) -> bool:
+        """Whether the column's first values match, leaving out the missing ones."""
+        values = self.samples[position] if position < len(self.samples) else []
+        fits = [bool(re.fullmatch(pattern, v)) for v in values if v and v.lower() not in MISSING]
+        return sum(fits) >= share * len(fits) if fits else or_nothing
+
+    def shown(self) -> str:
+        columns = zip(self.names[:12], self.samples, strict=False)
+        firsts = [f"{name}={''.join(values[:1])[:24]!r}" for name, values in columns]
+        return f"its columns are {', '.join(firsts)}{', ...' * (len(self.names) > 12)}"
+
 
 def as_text(values: Any) -> Any:
     """An Arrow array of numbers, dates or text, as text. A float that is whole loses its point."""
-    if pa.types.is_dictionary(values.type) and not values.null_count:
-        return pa.DictionaryArray.from_arrays(
-            values.indices.cast(pa.int32()), as_text(values.dictionary)
-        )
+    if pa.types.is_dictionary(values.type):
+        texts = pa.concat_arrays([as_text(values.dictionary), pa.array([""])])
+        indices = values.indices.cast(pa.int32()).fill_null(len(texts) - 1)
+        return pa.DictionaryArray.from_arrays(indices, texts)
     if pa.types.is_timestamp(values.type):
         values = values.cast(pa.timestamp("us"), safe=False)
     text = values.cast(pa.string())

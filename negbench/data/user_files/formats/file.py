@@ -89,7 +89,7 @@ class File:
 
 def _not_text(name: str, line: int, encoding: str) -> InputError:
     return InputError(
-        f"{name}, line {line}: this is not {encoding} text. If it is text, say how it was saved: "
+        f"{name}, line {line}: a byte is NUL, or is not {encoding} text. Say how it was saved: "
         "--encoding latin-1, cp1252 (Windows) or utf-16, for example."
     )
 

@@ -31,6 +31,8 @@ def find_layout(name: str, lines: list[str], is_header: IsHeader, ids: Container
     """`is_header` knows the names that are looked for. A line that starts with an id is a row."""
     body = [i for i, line in enumerate(lines) if line.strip('\t,;| "') and line[0] not in "#%"]
     for index, line in enumerate(lines):
+        if any(fields_of(line, s)[0] in ids for s in SEPARATORS if s in line.strip()):
+            break
         above = sum(i < index for i in body)
         below = [lines[i] for i in body[above:] if i > index][:5]
         for separator in (s for s in SEPARATORS if s in line):
@@ -38,15 +40,24 @@ def find_layout(name: str, lines: list[str], is_header: IsHeader, ids: Container
             rows = [fields_of(row, separator) for row in below]
             if line.startswith("#\t") and rows and len(rows[0]) != len(header):
                 header = header[1:]  # else # heads a column of row numbers
-            if not is_header(header) or (rows and rows[0] != header and is_header(rows[0])):
+            if not is_header(header) or (
+                rows and rows[0] != header and rows[0][0] and is_header(rows[0])
+            ):
                 continue
             # Prose such as "# user item pairs" names both, but is not as wide as the rows.
             prose = separator == " " or index not in body
             fits = [len(row) == len(header) if prose else len(row) > 1 for row in rows]
             # Further down, "u,v" is more likely an edge between two nodes named by letters.
             if (any(fits) or not rows) and not (above and max(map(len, header)) == 1):
+                _refuse_rows_above(name, [lines[i] for i in body[:above]], separator, header)
                 return Layout(separator, index + 1, len(header), header, above)
     return _without_known_header(name, lines, body, ids)
+
+
+def _refuse_rows_above(name: str, lines: list[str], separator: str, header: list[str]) -> None:
+    rows = [fields_of(line, separator) for line in lines if has_digit(line)]
+    if sum(len(row) == len(header) and all(row[:2]) and has_digit(row[0]) for row in rows) > 2:
+        raise InputError(f"{name} has rows above its header. Move the header to the top.")
 
 
 def _without_known_header(

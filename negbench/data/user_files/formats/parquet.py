@@ -1,5 +1,6 @@
 """Parquet, by pyarrow."""
 
+import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -31,7 +32,10 @@ def open_parquet(file: File) -> Fields:
             if isinstance(index, dict) and index["name"]
         }
         header = [*schema.names, *ranges]
-        first = next(parquet.iter_batches(SAMPLED_ROWS), None)
+    # As dictionaries, so that a long text that many rows share is held once.
+    texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
+    with _opened(file, read_dictionary=texts) as parquet:
+        first = next(parquet.iter_batches(SAMPLED_ROWS, use_threads=False), None)
         samples = [
             [] if first is None or name in ranges else _sample(first.column(position))
             for position, name in enumerate(header)
@@ -41,7 +45,6 @@ def open_parquet(file: File) -> Fields:
         names, done = [header[position] for position in positions], 0
         limit(file.name, facts.num_rows * len(names), limits.MAX_FIELDS, "fields", "unpacks to")
         stored = [name for name in names if name not in ranges]
-        texts = [name for name in stored if "string" in str(schema.field(name).type)[:12]]
         with _opened(file, read_dictionary=texts) as parquet:
             for batch in parquet.iter_batches(_ROWS_AT_ONCE, columns=stored, use_threads=False):
                 rows = done + np.arange(len(batch))
@@ -60,14 +63,16 @@ def open_parquet(file: File) -> Fields:
 def _opened(file: File, **options: Any) -> Iterator[Any]:
     try:
         with file.open() as stream:
-            yield pq.ParquetFile(pa.BufferReader(stream.read()), **options)
+            # Parquet is read from its end, and a packed stream cannot jump about.
+            plain = isinstance(stream, io.BufferedReader)
+            yield pq.ParquetFile(stream if plain else pa.BufferReader(stream.read()), **options)
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{file.name} is not a whole Parquet file: {error}") from None
 
 
 def _sample(values: Any) -> list[str]:
     try:
-        return list(as_text(values).to_pylist())
+        return [text.as_py()[:100] for text in as_text(values)]
     except pa.ArrowException:
         return []
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from typing import Any
@@ -24,15 +25,15 @@ def sheet_as_text(file: File) -> File:
             sheets = {sheet.title: sheet for sheet in book.worksheets}
             if file.sheet and file.sheet not in sheets:
                 raise unknown("sheet", file.sheet, sheets)
-            texts = {name: _text(file, sheets[name]) for name in filter(None, [file.sheet]) if name}
-            texts = texts or {name: _text(file, sheet) for name, sheet in sheets.items()}
+            names = [file.sheet] if file.sheet else sheets
+            texts = {name: _text(file, sheets[name]) for name in names}
         except (zipfile.BadZipFile, KeyError, ValueError, TypeError, SyntaxError, OSError) as error:
             raise InputError(f"{file.name} is not a whole xlsx workbook: {error}") from None
-    filled = {name: text for name, text in texts.items() if text.strip()}
+    filled = {name: text for name, text in texts.items() if re.search(rb"\S\t+\S", text)}
     if len(filled) > 1:
         raise InputError(
             f"{file.name} has the sheets {', '.join(filled)}. "
-            f"Name one, as in '{file.name}/{next(iter(filled))}'."
+            f"Name one, as in '{file.name}/{max(filled, key=lambda name: len(filled[name]))}'."
         )
     content = b"".join(filled.values())
     return File(file.name, lambda: io.BytesIO(content))
