@@ -166,7 +166,7 @@ def test_konect_says_whether_its_sides_share_their_numbers(split_of):
     assert split_of(graph, "--task link").one["read"]["rows"] == 60
 
 
-@pytest.mark.parametrize("header", ["node_id\tnode_id\n", "id_1\tid_2\n"])
+@pytest.mark.parametrize("header", ["node_id\tnode_id\n", "id_1\tid_2\n", "protein1\tprotein2\n"])
 def test_two_columns_of_one_name_are_an_edges_ends(header, split_of):
     expected = split_of(lines(RING), "--task link").one["id"]
     assert split_of(header + lines(RING), "--task link").one["id"] == expected

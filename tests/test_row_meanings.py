@@ -114,7 +114,8 @@ def test_among_numbers_a_marker_is_no_user(marker, split_of):
 def test_among_words_a_marker_is_an_id_unless_it_dwarfs_the_others(split_of):
     log = text(user_id="u" + LOG.user_id.astype(str))
     assert split_of(log + "NA,500\n").one["counts"]["users"] == 13
-    log += "NULL,500\n" * 30
+    assert split_of(log + "NA,500\n" * 30).refused("'NA'", "30 rows")
+    log += "NULL,500\n"
     assert split_of(log).refused("line 122", "--where 'user_id!=NULL'", "--where 'user_id=*'")
     assert split_of(log, "--where user_id!=NULL").one["counts"]["users"] == 12
     assert split_of(log, "--where user_id=*").one["counts"]["users"] == 13
@@ -226,10 +227,11 @@ def test_the_order_of_the_rows_as_time():
     assert made[made.part == "test"][["user", "item"]].values.tolist() == last.values.tolist()
 
 
-def test_a_graph_with_times_holds_out_its_latest_edges():
+def test_a_graph_with_times_holds_out_its_latest_edges(capsys):
     edges = pd.DataFrame([(n, (n + 1) % 30, n) for n in range(30)], columns=["src", "dst", "ts"])
     made = api.split(edges, task="link")
     assert set(made[made.part == "test"]["target"]) == set(map(str, range(25, 30)))
+    assert "100% of the test pairs have a node with no training pair" in capsys.readouterr().err
 
 
 def test_splits_by_time_are_not_passed_off_as_several(split_of):

@@ -63,7 +63,7 @@ def make_split(
     ):
         kind = protocol["split"] = "per-user"
         assigned = SPLITTERS[kind](dataset, ratios, np.random.default_rng(request.split_seed))
-        remarks.append(f"one date for all (--split temporal) would test only {users:,} users")
+        remarks.append(f"one date for all (--split temporal) would test {users:,} users")
     if kind in _BY_USER:
         protocol["order"] = "random" if dataset.times is None else "time"
         remarks += ["in random order, as there are no times"] * (dataset.times is None)
@@ -71,6 +71,8 @@ def make_split(
         remarks += _dates(dataset, assigned)
 
     parts = {part: dataset.pairs.compress(assigned == index, 0) for index, part in enumerate(PARTS)}
+    if dataset.account:
+        remarks += _unseen(dataset, parts)
     if isinstance(source.settings, GraphSettings):
         return _graph_split(source, dataset, parts, kind, random, remarks), protocol, remarks
     return _user_item_split(source, dataset, parts), protocol, remarks
@@ -113,6 +115,16 @@ def _dates(dataset: Dataset, assigned: Array) -> list[str]:
     first = dataset.times[assigned == TEST].min()
     tied = int(((dataset.times == first) & (assigned == TRAIN)).sum())
     return [f"test from {spelt(first)}", *[f"{tied:,} training pairs share that time"] * bool(tied)]
+
+
+def _unseen(dataset: Dataset, parts: dict[str, Array]) -> list[str]:
+    """Where items are short-lived, as news is, a split by time leaves little that can be learnt."""
+    trained = _among(dataset, parts["train"].ravel())[parts["test"]]
+    unseen = ~trained[trained[:, 0], 1] if dataset.n_users else ~trained.all(1)
+    if not unseen.size or unseen.mean() < 0.25:
+        return []
+    what = "an item" if dataset.n_users else "a node"
+    return [f"{unseen.mean():.0%} of the test pairs have {what} with no training pair"]
 
 
 def _user_item_split(source: Source, dataset: Dataset, parts: dict[str, Array]) -> Split:

@@ -122,7 +122,8 @@ def _users_files(request: DataRequest) -> Source:
         return dataset
 
     # A user's folder may hold a part or another version of a dataset, so it never takes its name.
-    name = os.fsencode(path.resolve().name).decode(errors="backslashreplace")
+    shown = "/".join(path.resolve().parts[-2 if "*" in path.name else -1 :])
+    name = os.fsencode(shown).decode(errors="backslashreplace")
     name = f"./{name}" if name.lower() in manifests() else name
     fingerprint = [[part for part in found.parts if part is not None], content, *found.chosen]
     if request.dataset in FRAMES:

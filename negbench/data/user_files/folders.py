@@ -170,11 +170,14 @@ def _grouped(
             f"table. It holds {', '.join(names[:12]) or 'no data'}. Name one file, as in "
             f"{example}, or several with a pattern in quotes, such as 'logs/*.csv'."
         )
-    choose = "or choose the files with a pattern in quotes, such as 'FOLDER/*.txt'"
+    suffix = Path(groups[False, 0][0]).suffix
+    example = f", such as '{path}/*{suffix}'" * (not any(n.endswith(suffix) for n in doubtful))
+    choose = "or choose the files with a pattern in quotes"
     if doubtful:
         raise InputError(
             f"{path}: {', '.join(doubtful[:6])} may belong to the split, and would not be read. "
-            f"Call a part train.csv, valid.csv or test.csv, move other files away, {choose}."
+            "Call a part train.csv, valid.csv or test.csv, move other files away, "
+            f"{choose}{example}."
         )
     for group in groups.values():
         if len(group) > 1 and not all(

@@ -26,7 +26,7 @@ def clean_ids(table: Table, roles: Sequence[str], settled: Collection[str]) -> N
         ids = table[role]
         table.drop_values(NO_ID, role, ids.missing if numbers else ids.values.isin(["", "\\N"]))
         if table[role].name not in settled:
-            _refuse_giant(table[role])
+            _refuse_doubtful(table[role])
     pointed = others.str.contains(".", regex=False)
     if numbers and pointed.any() and not pointed.all():
         for role in roles:
@@ -45,16 +45,18 @@ def _are_numbers(ids: "pd.Series[str]") -> bool:
     return set(ids.tolist()).isdisjoint(padded.str.lstrip("0").tolist())
 
 
-def _refuse_giant(ids: Column) -> None:
-    """Among text ids NA may be somebody, but hardly the one with far the most rows."""
-    if (
-        ids.missing.any()
-        and len(counts := ids.counts()) > 2
-        and counts.iloc[0] > 2 * counts.iloc[1]
-    ):
-        without, every = (shlex.quote(ids.name + rest) for rest in (f"!={counts.index[0]}", "=*"))
+def _refuse_doubtful(ids: Column) -> None:
+    """NA or -1 may be somebody, but hardly the one with far the most rows; nor NULL among codes."""
+    suspects = ids.missing | (ids.values == "-1")
+    if not suspects.any() or len(counts := ids.counts()) < 3:
+        return
+    doubtful = suspects & (ids.values == counts.index[0]) & (counts.iloc[0] > 2 * counts.iloc[1])
+    if (~ids.values.str.contains(r"\d")).sum() == 1:
+        doubtful |= ids.values == "NULL"
+    for marker in ids.values[doubtful]:
+        without, every = (shlex.quote(ids.name + rest) for rest in (f"!={marker}", "=*"))
         ids.refuse(
-            ids.missing & (ids.values == counts.index[0]),
-            f"may be an id or mean none, in {counts.iloc[0]:,} rows. To leave them out, pass "
+            ids.values == marker,
+            f"may be an id or mean none, in {counts[marker]:,} rows. To leave them out, pass "
             f"--where {without}; to keep it as an id, --where {every}",
         )

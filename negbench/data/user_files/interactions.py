@@ -1,5 +1,6 @@
 """What a user's rows mean: which are pairs, between whom, and when."""
 
+import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -66,10 +67,12 @@ def read_interactions(parts: Mapping[int | None, Sequence[File]], reading: Readi
         strict=True,
     )
     account = accounts[0]
+    account.rows = sum(each.rows for each in accounts)
     account.files = sum(each.files for each in accounts)
     if None not in parts:
-        account.notes.append(f"files: {', '.join(Path(f[0].name).name for f in parts.values())}")
-    account.rows = sum(each.rows for each in accounts)
+        names = [files[0].name for files in parts.values()]
+        top = os.path.commonpath([Path(name).parent for name in names])
+        account.notes.append(f"files: {', '.join(os.path.relpath(n, top or '.') for n in names)}")
     roles = [role for role in tables[0].columns if all(role in t.columns for t in tables)]
     columns = {role: Column.joined([t.columns.pop(role) for t in tables]) for role in roles}
     table = Table(columns, columns["user"].places, sum((t.dropped for t in tables), Counter()))

@@ -68,9 +68,9 @@ def possible_outcomes(fields: Fields, free: list[int]) -> list[int]:
 def stand_in_rating(table: Table, outcomes: list[int]) -> int | None:
     """The column that `--min-rating` applies to where none is called a rating."""
     ranks = {
-        position: _rank(table[position].name, f"{_YES} {_AMOUNTS}")
-        for position in outcomes
-        if _is_numbers(table[position]) and _rank(table[position].name, _NO) is None
+        position: _rank(name, f"{_YES} {_AMOUNTS}") if not name.isdecimal() else 0
+        for position, name in ((position, table[position].name) for position in outcomes)
+        if _is_numbers(table[position]) and _rank(name, _NO) is None and not _names_kinds(name)
     }
     ranked = {position: rank for position, rank in ranks.items() if rank is not None}
     return min(ranked, key=ranked.__getitem__, default=None)
@@ -84,7 +84,8 @@ def _is_numbers(column: Column) -> bool:
 def refuse_unsettled(table: Table, rating: int | None, outcomes: list[int]) -> None:
     """Asks about the first column by which some rows may not be positives."""
     rated = rating if rating is not None else stand_in_rating(table, outcomes)
-    for position in dict.fromkeys(p for p in (rated, *outcomes) if p is not None):
+    words = [position for position in outcomes if not _is_numbers(table[position])]
+    for position in dict.fromkeys(p for p in (*words, rated, *outcomes) if p is not None):
         column = table[position]
         keep_all = f"To take every row, pass {_where(column, '=*')}"
         if _rank(column.name, _NO) is not None and _is_numbers(column):

@@ -94,7 +94,8 @@ def find_roles(fields: Fields, wanted: Mapping[str, str], graph: bool) -> Roles:
         usual = [p for p in _usual(fields.header or [], "time") if p in free]
         found |= find_time(fields, found.get("time"), usual, free)
     if "rating" not in found:
-        numbers = assumed and fields.holds(2, r"(?i)[-+\d.,e]+|true|false|yes|no", share=0.5)
+        first_two = {found["user"], found["item"]} == {0, 1}
+        numbers = first_two and fields.holds(2, r"(?i)[-+\d.,e]+|true|false|yes|no", share=0.5)
         usual = _usual(fields.header, "rating") if fields.header else [2] * numbers
         if free := [position for position in usual if position not in found.values()]:
             found["rating"] = free[0]
@@ -150,7 +151,8 @@ def _ends(fields: Fields, given: dict[str, int], graph: bool) -> dict[str, int]:
         return found
     stems = {re.sub(r"\d", "", name) for name in names[:2]}
     if fields.header and len(names) > 1:  # such as node_id, node_id or protein1, protein2
-        in_order = graph and len(stems) == 1 and stems != {""}
+        two_words = len(names) == 2 and not has_digit("".join(names))
+        in_order = graph and (two_words or (len(stems) == 1 and stems != {""}))
     else:
         # Two words that never come again may be a header as well as ids.
         tops = {word for column in fields.samples[:2] for word in column[:1]}

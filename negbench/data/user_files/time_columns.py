@@ -23,7 +23,9 @@ def find_time(
 ) -> dict[str, int]:
     """The position of the `time`, and perhaps of a `clock`. `usual` have a usual name for it."""
     times = usual if fields.header else _dated(fields, free)
-    times = times or [p for p in free if p == 3 and not fields.header and fields.holds(p, r"\d.*")]
+    times = times or [
+        p for p in free if p == 3 and not fields.header and fields.holds(p, r"-?\d[-\w\s.,:/+]*")
+    ]
     if given is None and not times:
         return {}
     time = times[0] if given is None else given
