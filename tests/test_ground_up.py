@@ -7,7 +7,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from negbench.losses.debiased import Prior, exact_weights, printed_weights
+from negbench.losses.debiased import Lists, Prior, exact_weights, printed_weights
 from negbench.losses.propensity import list_mle
 from negbench.models.batch import Batch
 from negbench.testing import Trial, small_split
@@ -53,8 +53,8 @@ def test_each_form_matches_its_formula_written_with_scalars(form, adaptive):
     trainer, _ = step_of("debiased", form=form, k=2, tau=3, prior=0.4, adaptive=adaptive)
     pi, c = 0.4, trainer.task.graph.density / 0.4
     b1, b2 = pi * c * (1 - c) / (1 - pi), (1 - pi * c) * c / (1 - pi)
-    g_i, *g_j = scores = [0.7, -0.2, 1.1]
-    phi_i, *phi_j = propensities = [0.3, 0.1, 0.6]
+    g_i, *g_j = [0.7, -0.2, 1.1]
+    phi_i, *phi_j = [0.3, 0.1, 0.6]
 
     def formula(negatives):
         tau = 1.5 * len(negatives)
@@ -72,8 +72,8 @@ def test_each_form_matches_its_formula_written_with_scalars(form, adaptive):
 
     negatives = list(zip(g_j, phi_j, strict=True))
     alone = sum(formula([(g, phi)]) / phi for g, phi in negatives) / sum(1 / phi for phi in phi_j)
-    lists = torch.tensor([scores]), torch.tensor([propensities]), torch.ones(1, 3, dtype=torch.bool)
-    found = trainer.sampler.context.loss.risk(*lists)
+    lists = (Lists(torch.tensor([i]), torch.tensor([j])) for i, j in ((g_i, g_j), (phi_i, phi_j)))
+    found = trainer.sampler.context.loss.risk(*lists, torch.ones(1, 2, dtype=torch.bool))
     assert found.item() == pytest.approx(formula(negatives) if adaptive else alone, rel=1e-5)
 
 
@@ -91,7 +91,7 @@ def test_eq_28_is_the_true_risk_and_eq_30_only_for_a_constant_propensity(varying
 
     def risk(weights, correction=0):
         # Each item stands once as the positive and once as the only negative, so tau is 1.
-        positive, negative = weights(p[:, None].repeat(1, 2), phi[:, None].repeat(1, 2), prior, 1)
+        positive, negative = weights(Lists(p, p[:, None]), Lists(phi, phi[:, None]), prior, 1)
         return expectation(-(positive + correction) * g, observed) + expectation(
             negative[:, 0] * g, 1 - observed
         )

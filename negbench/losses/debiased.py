@@ -7,7 +7,7 @@ the class prior. docs/samplers.md says why there are three forms of the loss.
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat
@@ -17,7 +17,7 @@ from torch.nn.functional import normalize, pad
 from negbench.core.component import Capability, Range
 from negbench.core.settings import Count, Settings
 from negbench.losses.base import Loss
-from negbench.losses.negatives import Negatives
+from negbench.losses.negatives import Negatives, first_and_rest
 from negbench.losses.propensity import PropensityNetwork, list_mle
 from negbench.models.batch import Batch
 from negbench.models.view import View
@@ -45,17 +45,27 @@ class Prior:
         return (1 - self.pi * self.c) * self.c / (1 - self.pi)
 
 
-def printed_weights(p: Tensor, phi: Tensor, prior: Prior, tau: float) -> tuple[Tensor, Tensor]:
-    """Eq. 30: the weights of -g_i and of each g_j. In `p` and `phi`, column 0 is the positive."""
-    positive = (prior.c + tau * prior.beta1 * p[:, 0]) / phi[:, 0]
-    return positive, prior.beta2 * p[:, 1:] / phi[:, 1:]
+class Lists(NamedTuple):
+    """One value for each row's positive (batch,), and one for each of its negatives (batch, k)."""
+
+    i: Tensor
+    j: Tensor
+
+    def one_by_one(self) -> "Lists":
+        """A row for each negative, alone with its positive."""
+        return Lists(self.i.repeat_interleave(self.j.shape[1]), self.j.reshape(-1, 1))
 
 
-def exact_weights(p: Tensor, phi: Tensor, prior: Prior, tau: float) -> tuple[Tensor, Tensor]:
+def printed_weights(p: Lists, phi: Lists, prior: Prior, tau: float) -> Lists:
+    """Eq. 30: the weights of -g_i and of each g_j."""
+    return Lists((prior.c + tau * prior.beta1 * p.i) / phi.i, prior.beta2 * p.j / phi.j)
+
+
+def exact_weights(p: Lists, phi: Lists, prior: Prior, tau: float) -> Lists:
     """Eq. 28, with the factor 1 - p_i that the paper loses between Eq. 20 and Eq. 21."""
-    pi, c, p_i, phi_i = prior.pi, prior.c, p[:, 0], phi[:, 0]
-    positive = c * (1 - p_i) / phi_i + tau * pi * c * (1 / phi_i - 1) * p_i / (1 - pi)
-    return positive, (1 - pi * c) * p[:, 1:] / (1 - pi)
+    pi, c = prior.pi, prior.c
+    positive = c * (1 - p.i) / phi.i + tau * pi * c * (1 / phi.i - 1) * p.i / (1 - pi)
+    return Lists(positive, (1 - pi * c) * p.j / (1 - pi))
 
 
 class Debiased(Loss):
@@ -98,46 +108,42 @@ class Debiased(Loss):
         self.register_buffer("mean_propensity", torch.tensor(self.prior.c))
 
     def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
-        config, counted = self.config, pad(negatives.valid, (1, 0), value=True)
-        g = torch.column_stack(negatives.scores(batch, scorer))
-        phi = self._propensities(*negatives.listed(batch), g, scorer)
-        self.mean_propensity.lerp_(phi.detach()[:, 0].mean(), 0.1)
+        config, valid, g = self.config, negatives.valid, Lists(*negatives.scores(batch, scorer))
+        all_g = torch.column_stack([g.i.detach(), g.j.detach()])
+        all_phi = self._propensities(*negatives.listed(batch), all_g, scorer)
+        phi = Lists(*first_and_rest(all_phi))
+        self.mean_propensity.lerp_(phi.i.detach().mean(), 0.1)
 
         co_trained = config.co_train and config.form != "exact"
-        loss = self.risk(g, phi if co_trained else phi.detach(), counted)
-        if config.propensity == "learned":
-            if not config.moment_weight:
-                # Nothing holds phi near c, and a smaller c / phi would only strengthen the L2.
-                loss = loss / (self.prior.c / phi.detach()[:, 0]).mean()
-            loss = loss + config.moment_weight * (phi[:, 0] - self.prior.c).square()
-            loss = loss + config.order_weight * list_mle(phi, g, counted)
-        return loss
+        loss = self.risk(g, phi if co_trained else Lists(phi.i.detach(), phi.j.detach()), valid)
+        if config.propensity != "learned":
+            return loss
+        if not config.moment_weight:
+            # Nothing holds phi near c, and a smaller c / phi would only strengthen the L2.
+            loss = loss / (self.prior.c / phi.i.detach()).mean()
+        loss = loss.add((phi.i - self.prior.c).square(), alpha=config.moment_weight)
+        disorder = list_mle(all_phi, all_g, pad(valid, (1, 0), value=True))
+        return loss.add(disorder, alpha=config.order_weight)
 
-    def risk(self, g: Tensor, phi: Tensor, counted: Tensor) -> Tensor:
-        """Each row's loss, from lists (batch, 1 + k) that start with the positive."""
-        k = g.shape[1] - 1
+    def risk(self, g: Lists, phi: Lists, valid: Tensor) -> Tensor:
+        k = valid.shape[1]
         weight = (self.config.tau or k) / k  # of one negative
         if self.config.adaptive:
-            return self._risk(g, phi, counted, weight)
-        # Each negative alone with its positive, so that p cannot favour the hard ones.
-        g_2, phi_2, counted_2 = (
-            torch.stack([lists[:, :1].expand(-1, k), lists[:, 1:]], 2).flatten(0, 1)
-            for lists in (g, phi, counted)
-        )
-        shares = normalize(counted[:, 1:] / phi[:, 1:], p=1)
-        return (shares * self._risk(g_2, phi_2, counted_2, weight).view(-1, k)).sum(1)
+            return self._risk(g, phi, valid, weight)
+        alone = self._risk(g.one_by_one(), phi.one_by_one(), valid.reshape(-1, 1), weight)
+        return (normalize(valid / phi.j, p=1) * alone.view(-1, k)).sum(1)
 
-    def _risk(self, g: Tensor, phi: Tensor, counted: Tensor, weight: float) -> Tensor:
-        prior, g_i, g_j = self.prior, g[:, :1], g[:, 1:]
-        logits = (g_j + math.log(weight)).where(counted[:, 1:], -torch.inf)
+    def _risk(self, g: Lists, phi: Lists, valid: Tensor, weight: float) -> Tensor:
+        prior = self.prior
+        logits = g.j + torch.where(valid, math.log(weight), -torch.inf)
         if self.config.form == "normalised":
-            reweighted = logits + (prior.beta2 / phi[:, 1:]).log()
-            return prior.c / phi[:, 0] * (torch.cat([g_i, reweighted], 1).logsumexp(1) - g[:, 0])
+            listed = torch.column_stack([g.i, logits + (prior.beta2 / phi.j).log()])
+            return prior.c / phi.i * (listed.logsumexp(1) - g.i)
 
-        p = torch.cat([g_i, logits], 1).detach().softmax(1)
-        weights = printed_weights if self.config.form == "printed" else exact_weights
-        positive, negative = weights(p, phi, prior, weight * g_j.shape[1])
-        return (negative * g_j).sum(1) - positive * g[:, 0]
+        p = Lists(*first_and_rest(torch.column_stack([g.i, logits]).detach().softmax(1)))
+        form = printed_weights if self.config.form == "printed" else exact_weights
+        weights = form(p, phi, prior, weight * valid.shape[1])
+        return (weights.j * g.j).sum(1) - weights.i * g.i
 
     def _propensities(self, anchors: Tensor, targets: Tensor, g: Tensor, scorer: View) -> Tensor:
         if self.config.propensity == "learned":
