@@ -150,10 +150,19 @@ def test_force_resumes_after_an_interruption_and_otherwise_starts_over(stopped_b
     assert "Resuming" not in cli(f"{ONE} --force").err
     assert stopped_by(KeyboardInterrupt(), "--force").code == 130
     resumed = cli(f"{ONE} --force")
+    assert "interrupted --force: 1 of 1" in resumed.err
     assert "Resuming after epoch 2" in resumed.err and not resumed.one["reused"]
     again = cli(f"{ONE} --force")
     assert "Resuming" not in again.err and not again.one["reused"]
     assert numbers(again.lines) == numbers(resumed.lines)
+
+
+def test_an_interrupted_force_that_a_plain_command_finished_is_forgotten(stopped_by, cli):
+    cli(ONE)
+    assert stopped_by(KeyboardInterrupt(), "--seeds 2 --force").code == 130
+    next(Path("runs").glob("*/record.json")).with_name("retraining").unlink()  # as if it was done
+    cli(f"{ONE} --seeds 2")
+    assert not any(record["reused"] for record in cli(f"{ONE} --seeds 2 --force").lines)
 
 
 def test_a_forced_run_that_diverges_leaves_the_earlier_result(stopped_by, cli):

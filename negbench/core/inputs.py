@@ -3,8 +3,10 @@
 import os
 import sys
 import sysconfig
-from collections.abc import Iterator, Mapping
+import traceback
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +14,7 @@ from typing import Any
 from negbench.core.files import PACKAGE, digest_files
 
 Inputs = dict[str, str]  # path -> digest, which is empty for a file that was not there
-_NOT_THE_USERS = (str(PACKAGE), sysconfig.get_path("stdlib"), "/proc", "/sys", "/dev", "/etc")
-_watchers: list[tuple[Inputs, set[Path]]] = []  # what was read, and what was written
+_NOT_THE_USERS = (str(PACKAGE), sysconfig.get_path("stdlib"), "/proc", "/sys", "/etc")
 
 
 def is_users(path: Path) -> bool:
@@ -29,7 +30,7 @@ def content_of(path: Path) -> str:
     try:
         facts = path.stat()
         return _digest(path.absolute(), facts.st_mtime_ns, facts.st_size) if path.is_file() else ""
-    except OSError:
+    except (OSError, ValueError):
         return ""
 
 
@@ -38,15 +39,52 @@ def _digest(path: Path, *stamp: int) -> str:
     return digest_files([path])
 
 
+@dataclass(frozen=True)
+class Watcher:
+    inputs: Inputs
+    ignored: list[Path]  # folders
+    read: set[Path] = field(default_factory=set)
+    written: set[Path] = field(default_factory=set)
+
+    def note(self, path: Path) -> None:
+        name = _name_of(path)
+        ignored = path in self.written or any(map(path.is_relative_to, self.ignored))
+        if name not in self.inputs and is_users(path) and not ignored:
+            self.inputs[name] = ""  # first, since reading the file comes back here
+            self.inputs[name] = content_of(path)
+
+    def forget(self, path: Path) -> None:
+        self.written.add(path)
+        self.inputs.pop(_name_of(path), None)
+
+
+def _name_of(path: Path) -> str:
+    """From the working folder, so that a copy of a project looks at its own files."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+_watchers: list[Watcher] = []
+
+
 @contextmanager
-def watching(inputs: Inputs, *outputs: Path) -> Iterator[None]:
-    """Adds to `inputs` each file that Python opens, unless it is written too or in `outputs`."""
+def watching(inputs: Inputs, *ignored: Path, named: Iterable[Path] = ()) -> Iterator[Watcher]:
+    """Adds to `inputs` each file that Python opens, unless it is written too.
+
+    Compiled code opens files unseen, so the `named` ones are taken as read, unless they change.
+    """
+    watcher = Watcher(inputs, [folder.absolute() for folder in ignored])
+    times = {path.absolute(): path.stat().st_mtime_ns for path in named if content_of(path)}
+    for path in times:
+        watcher.note(path)
     _listen()
-    _watchers.append((inputs, {output.absolute() for output in outputs}))
+    _watchers.append(watcher)
     try:
-        yield
+        yield watcher
     finally:
         _watchers.pop()
+        for path in times.keys() - watcher.read:
+            if not path.exists() or path.stat().st_mtime_ns != times[path]:
+                watcher.forget(path)
 
 
 @cache
@@ -55,17 +93,21 @@ def _listen() -> None:
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
-    if event != "open" or not _watchers or isinstance(arguments[0], int):
+    if event != "open" or not _watchers or isinstance(arguments[0], int) or _importing_a_library():
         return
-    path = Path(os.fsdecode(arguments[0])).absolute()
+    watcher, path = _watchers[-1], Path(os.fsdecode(arguments[0])).absolute()
     if path.suffix == ".pyc":  # an import opens this in place of its source
         path = path.parent.parent / f"{path.name.partition('.')[0]}.py"
-    # Named from the working folder, so that a copy of a project looks at its own files.
-    name = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-    inputs, outputs = _watchers[-1]
-    if arguments[2] & (os.O_WRONLY | os.O_RDWR):
-        outputs.add(path)
-        inputs.pop(name, None)
-    elif name not in inputs and is_users(path) and outputs.isdisjoint([path, *path.parents]):
-        inputs[name] = ""  # first, since reading the file comes back here
-        inputs[name] = content_of(path)
+    if arguments[2] & (os.O_WRONLY | os.O_CREAT):  # not "r+", with which np.memmap reads
+        watcher.forget(path)
+    else:
+        watcher.read.add(path)
+        watcher.note(path)
+
+
+def _importing_a_library() -> bool:
+    """It reads its caches then, but only for whoever is first to import it."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__":
+            return not is_users(Path(frame.f_code.co_filename))
+    return False

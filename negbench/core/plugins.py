@@ -1,11 +1,13 @@
 """Users' own parts: `file.py:Class`, `package:Class`, or an installed package's entry point."""
 
+import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module, invalidate_caches
+from importlib.machinery import NamespaceLoader
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +15,8 @@ from types import ModuleType
 from negbench.core.files import digest, digest_files, write_atomically
 from negbench.core.inputs import Inputs, content_of, is_users, unchanged, watching
 from negbench.errors import InputError
+
+Modules = dict[str, ModuleType]
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,9 @@ class PlugIn:
     files: dict[str, Path] = field(default_factory=dict)  # to send to a cluster; itself first
     loaded_from: Inputs = field(default_factory=dict)
     read_in_runs: Inputs = field(default_factory=dict)  # which it may have kept in memory
+    folders: tuple[str, ...] = ()  # that it imports from
+    helpers: Modules = field(default_factory=dict)  # the user's modules that loading it imported
+    named: set[Path] = field(default_factory=set)  # each string in its code, taken as a path
 
 
 _loaded: dict[Path, PlugIn] = {}
@@ -52,6 +59,18 @@ def load(group: str, name: str) -> tuple[object, PlugIn]:
 
 
 @contextmanager
+def running(plug_ins: Iterable[PlugIn]) -> Iterator[None]:
+    """Lets them import from their folders later too, as inside a method."""
+    path, helpers = sys.path.copy(), Modules()
+    for plug_in in plug_ins:
+        path += plug_in.folders  # last, since PyTorch imports late too and must not get profile.py
+        helpers |= plug_in.helpers
+    with _importing_afresh(path):
+        sys.modules.update(helpers)
+        yield
+
+
+@contextmanager
 def relocated(plug_ins: dict[str, dict[str, bytes]], folder: Path) -> Iterator[None]:
     """Loads these plug-ins from their files' content, on a machine that does not have them."""
     for index, (name, files) in enumerate(plug_ins.items()):
@@ -68,7 +87,8 @@ def relocated(plug_ins: dict[str, dict[str, bytes]], folder: Path) -> Iterator[N
 def _from_package(point: EntryPoint) -> tuple[object, PlugIn]:
     kind = point.load()
     top = sys.modules[point.module.partition(".")[0]]
-    files = [file for folder in getattr(top, "__path__", []) for file in Path(folder).rglob("*.py")]
+    inside = (file for folder in getattr(top, "__path__", []) for file in Path(folder).rglob("*"))
+    files = [file for file in inside if file.is_file() and "__pycache__" not in file.parts]
     return kind, PlugIn(top, digest_files(sorted(files) or [Path(str(top.__file__))]))
 
 
@@ -82,18 +102,31 @@ def _located(target: str) -> Path:
 
 def _from_file(path: Path) -> PlugIn:
     root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+    folders = str(root), str(path.parent)
     opened: Inputs = {}
     try:
-        with _importing_afresh(root, path.parent) as modules, watching(opened):
-            module = _executed(path, root)
+        with _importing_afresh([*folders, *sys.path]), watching(opened) as watcher:
+            module, helpers = _executed(path, root), _users_modules()
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         raise InputError(f"{path.name} cannot be loaded: {cause}") from error
-    read = [path, *modules.values(), *(Path(name).absolute() for name in opened)]
+    sources = _sources_of(helpers)
+    read = [path, *sources.values(), *(Path(name).absolute() for name in opened)]
     contents = {str(file): content_of(file) for file in read}
     near = (file for file in read if file.is_relative_to(root) and file.is_file())
-    files = {file.relative_to(root).as_posix(): file for file in near} | modules
-    return PlugIn(module, digest(sorted(filter(None, contents.values()))), files, contents)
+    files = {file.relative_to(root).as_posix(): file for file in near} | sources
+    # Without their folders, which are others on a cluster.
+    fingerprint = digest(sorted({(file.name, content_of(file)) for file in read if file.is_file()}))
+    code = (file for file in (path, *sources.values()) if file.is_relative_to(root))
+    named = {name for file in code for name in _named_in(file)} - watcher.written - set(read)
+    return PlugIn(module, fingerprint, files, contents, {}, folders, helpers, named)
+
+
+def _named_in(source: Path) -> set[Path]:
+    """From the working folder, or from that of the source."""
+    nodes = ast.walk(ast.parse(source.read_bytes()))
+    texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+    return {folder / text for folder in (Path.cwd(), source.parent) for text in texts}
 
 
 def _executed(path: Path, root: Path) -> ModuleType:
@@ -108,35 +141,40 @@ def _executed(path: Path, root: Path) -> ModuleType:
 
 
 @contextmanager
-def _importing_afresh(*folders: Path) -> Iterator[dict[str, Path]]:
-    """Gives the files of the user's modules that were imported, by their paths as modules.
-
-    Those already in memory step aside: they may be old, or another plug-in's util.py.
-    """
+def _importing_afresh(path: list[str]) -> Iterator[None]:
+    """The user's modules in memory step aside: they may be old, or another plug-in's util.py."""
     displaced = {name: sys.modules.pop(name) for name in _users_modules()}
     before = sys.path.copy(), sys.dont_write_bytecode
-    sys.path[:0] = map(str, folders)
+    sys.path[:] = path
     sys.dont_write_bytecode = True  # cached bytecode can miss an edit made within the same second
     invalidate_caches()
-    imported: dict[str, Path] = {}
     try:
-        yield imported
-        for name, file in _users_modules().items():
-            tail = "/__init__.py" if file.name == "__init__.py" else ".py"
-            imported[name.replace(".", "/") + tail] = file
+        yield
     finally:
         sys.path[:], sys.dont_write_bytecode = before
         sys.modules.update(displaced)
 
 
-def _users_modules() -> dict[str, Path]:
-    files = {
-        name: str(getattr(m, "__dict__", {}).get("__file__")) for name, m in sys.modules.items()
-    }
+def _users_modules() -> Modules:
     return {
-        name: Path(file)
+        name: module
+        for name, module in list(sys.modules.items())
+        if not name.startswith(("__", "torch.", "negbench_plugin_")) and _is_users(module)
+    }
+
+
+def _is_users(module: ModuleType) -> bool:
+    members = getattr(module, "__dict__", {})  # asking the module itself could import more
+    if isinstance(members.get("__loader__"), NamespaceLoader):  # a folder without __init__.py
+        return all(is_users(Path(folder)) for folder in module.__path__)
+    file = str(members.get("__file__"))
+    return file.endswith(".py") and is_users(Path(file))
+
+
+def _sources_of(modules: Modules) -> dict[str, Path]:
+    """By their paths as modules."""
+    files = {name: Path(m.__file__) for name, m in modules.items() if m.__file__}
+    return {
+        name.replace(".", "/") + ("/__init__.py" if file.name == "__init__.py" else ".py"): file
         for name, file in files.items()
-        if file.endswith(".py")
-        and not name.startswith(("__", "torch.", "negbench_plugin_"))
-        and is_users(Path(file))
     }

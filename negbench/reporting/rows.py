@@ -1,6 +1,7 @@
 """Records become rows. Only runs that differ in nothing but the seed share a row."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -60,6 +61,9 @@ class Row:
     def problem(self) -> str | None:
         """A mean over only the seeds that survived would flatter, so such a row has no figures."""
         bad = [record for record in self.records if record.status != "done"]
+        read = Counter(name for name, _ in {i for r in self.records for i in r.inputs.items()})
+        if not bad and (edited := sorted(name for name in read if read[name] > 1)):
+            return f"{STALE}: its runs read different versions of {edited[0]}"
         if not bad:
             return self.missing
         share = (

@@ -1,5 +1,6 @@
 """A fingerprint of the code that one run uses, which is part of its id."""
 
+from functools import cache
 from importlib.metadata import version
 
 from negbench.core.files import PACKAGE, digest, digest_files
@@ -35,12 +36,15 @@ def revisions_of(task: str, config: RunConfig) -> dict[str, int]:
     }
 
 
+@cache
+def _all_that_computes() -> str:
+    return digest_files(sorted(f for layer in COMPUTING for f in (PACKAGE / layer).rglob("*.py")))
+
+
 def code_digest(task: str, config: RunConfig) -> str:
     plug_ins = plug_ins_of(config).values()
     if plug_ins:  # which may use any part of negbench
-        own = digest_files(
-            sorted(f for layer in COMPUTING for f in (PACKAGE / layer).rglob("*.py"))
-        )
+        own = _all_that_computes()
     else:
         modules = {registry.load(name).__module__ for registry, name in _all(task, config)}
         own = source_digest("negbench.training.runner", *sorted(modules))

@@ -20,7 +20,6 @@ class Job:
     device: str  # "cpu" or "cuda"
     obstacle: str | None = None  # why it cannot run
     tested: bool = True  # false for a tuning trial, which is never scored on the test pairs
-    force: bool = False  # train it again, even if it is stored
     tuning: Tuning | None = None
 
     @cached_property

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import torch
 
+from negbench.core.plugins import running
 from negbench.core.registry import MODELS, TASKS
 from negbench.core.tensors import read_tensors
 from negbench.data.splits.split import stored_split
@@ -18,6 +20,18 @@ def rescore(
     folder: RunFolder, metrics: Sequence[str], negatives: str | None, device: torch.device
 ) -> Record:
     record = folder.read()
+    plug_in = MODELS.plug_in(record.model)
+    with running([plug_in]) if plug_in else nullcontext():
+        return _rescored(record, folder, metrics, negatives, device)
+
+
+def _rescored(
+    record: Record,
+    folder: RunFolder,
+    metrics: Sequence[str],
+    negatives: str | None,
+    device: torch.device,
+) -> Record:
     if record.status != "done":
         raise InputError(f"Run {record.id} {record.status} ({record.reason}), so it has no model.")
     split = stored_split(record.split)

@@ -3,22 +3,23 @@
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import cache, partial
 from math import isfinite
+from pathlib import Path
 from typing import Any
 
 import torch
 
-from negbench.core.files import home
 from negbench.core.inputs import watching
+from negbench.core.plugins import running
 from negbench.core.progress import progress_bar
 from negbench.core.registry import MODELS, TASKS
 from negbench.core.tensors import write_tensors
 from negbench.data.splits.split import Split
 from negbench.errors import BrokenPartError, DivergedError, InputError, WriteError
 from negbench.models.base import Model
-from negbench.results.identity import plug_ins_of
+from negbench.results.identity import code_digest, plug_ins_of
 from negbench.results.record import Record
 from negbench.results.store import RunFolder, RunStore
 from negbench.tasks.base import Task
@@ -39,10 +40,10 @@ class Runner:
         record = job.record(environment(self.task.device), status="done")
         folder = store.folder(job.id)
         with folder.claimed():
-            if not job.force and (finished := folder.finished()):
+            if not folder.retraining.exists() and (finished := folder.finished()):
                 return finished
             try:
-                with _noting_inputs(record, store):
+                with _with_plug_ins(job, record, folder):
                     self._complete(job, record, folder)
             except (DivergedError, BrokenPartError) as error:
                 prefix = "diverged: " * isinstance(error, DivergedError)
@@ -119,12 +120,20 @@ class Runner:
 
 
 @contextmanager
-def _noting_inputs(record: Record, store: RunStore) -> Iterator[None]:
-    plug_ins = plug_ins_of(record.config).values()
+def _with_plug_ins(job: Job, record: Record, folder: RunFolder) -> Iterator[None]:
+    """Notes in the record what they read."""
+    plug_ins = plug_ins_of(job.config).values()
+    if not plug_ins:
+        yield
+        return
+    if code_digest(job.data.task, job.config) != job.code:
+        raise BrokenPartError("a plug-in's files changed while this command was running")
+    named = {Path(value) for value in job.config.flat().values() if isinstance(value, str)}
     for plug_in in plug_ins:
         record.inputs.update(plug_in.read_in_runs)
+        named |= plug_in.named
     try:
-        with watching(record.inputs, store.root, home() / "splits") if plug_ins else nullcontext():
+        with running(plug_ins), watching(record.inputs, folder.path, named=named):
             yield
     finally:
         for plug_in in plug_ins:

@@ -60,6 +60,7 @@ class Execution:
             if folder.retraining.exists() and folder.retraining.read_text() == command
         }
         if marked and self.force:
+            note(f"Going on with an interrupted --force: {len(marked)} of {len(forced)} runs left.")
             return marked
         for folder in forced.values():
             with folder.claimed():
@@ -76,18 +77,13 @@ class Execution:
             for job in distinct.values()
             if job.id not in retrained and (record := unforced.stored(job))
         }
-        pending = [
-            replace(job, force=job.id in retrained)
-            for job in distinct.values()
-            if job.id not in records
-        ]
+        pending = [job for job in distinct.values() if job.id not in records]
         finishing = _reporting(self._execute(pending), len(pending))
         for job in jobs:
             while job.id not in records:
                 record = next(finishing)
                 records[record.id] = record
-                if record.id in retrained:
-                    self.store.folder(record.id).retraining.unlink(missing_ok=True)
+                self.store.folder(record.id).retraining.unlink(missing_ok=True)
             yield records[job.id].model_copy(update={"tuning": job.tuning})
         next(finishing, None)  # lets the executor close its workers
 

@@ -17,6 +17,7 @@ import torch
 from negbench.core.progress import hide_bars
 from negbench.data.splits.split import stored_split
 from negbench.errors import InputError
+from negbench.results.identity import plug_ins_of
 from negbench.results.record import Record
 from negbench.results.store import RunStore
 from negbench.training.job import Job
@@ -37,7 +38,10 @@ class Worker:
             if split is None:
                 raise InputError(f"Split {job.data.id} was removed while this command was running.")
             self.runner = Runner(split, job.device)
-        return self.runner.run(job, store)
+        runner = self.runner
+        if plug_ins_of(job.config):  # which may change the graph in place
+            self.runner = None
+        return runner.run(job, store)
 
 
 def in_process(jobs: Sequence[Job], store: RunStore, threads: int | None) -> Iterator[Record]:
