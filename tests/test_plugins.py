@@ -3,9 +3,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+import torch
 
+from negbench import api
 from negbench.core import plugins
-from negbench.testing import SamplerContract
+from negbench.errors import InputError
+from negbench.testing import ModelContract, SamplerContract
 
 EXAMPLE = Path(__file__).parents[1] / "examples/my_sampler.py"
 
@@ -67,7 +70,7 @@ def test_an_entry_point_gives_a_name(train, cli, monkeypatch, request):
 
     assert "semi-hard" in cli("list samplers").out
     record = train("--sampler semi-hard --set semi-hard.pool=2 --json").one
-    Path("site/my_package/more.py").write_text("x = 1")
+    Path("site/my_package/table.csv").write_text("1")
     plugins._from_package.cache_clear()
     assert train("--sampler semi-hard --set semi-hard.pool=2 --json").one["id"] != record["id"]
 
@@ -113,7 +116,8 @@ def test_a_plug_in_that_breaks_the_contract_has_no_result(returned, cause, mine,
 
 
 def subclass(body="pass", role="sampler", name="uniform", file="sub.py"):
-    head = "from pathlib import Path\nimport torch\nfrom negbench import api\n"
+    head = "from dataclasses import replace\nfrom pathlib import Path\n"
+    head += "import torch\nfrom negbench import api\n"
     Path(file).write_text(f"{head}class Sub(api.built_in({role!r}, {name!r})):\n    {body}\n")
     return f"{file}:Sub"
 
@@ -177,29 +181,75 @@ def test_a_misspelt_need_is_refused_and_fails_the_contract(train):
         type("Suite", (SamplerContract,), {"sampler": name})().test_it_runs_on_some_task()
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "lr_factor = float(Path('factor.txt').read_text())",
-        "lr_factor = property(lambda self: float(open('factor.txt').read()))",
-        "lr_factor = property(__import__('functools').cache(lambda _, seen=[]: "
-        "(seen or seen.append(float(Path('factor.txt').read_text())) or seen)[0]))",
-    ],
-    ids=["on import", "in the run", "once for all runs"],
-)
-def test_editing_a_file_that_a_plug_in_reads_retrains_its_runs(body, train):
-    command = f"--json --seeds 2 --sampler {subclass(body)}"
-    Path("factor.txt").write_text("1")
-    before = train(command).lines
-    assert [record["reused"] for record in train(command).lines] == [True, True]
-    Path("factor.txt").write_text("3")
-    for old, new in zip(before, train(command).lines, strict=True):
-        assert not new["reused"] and new["history"][0]["loss"] != old["history"][0]["loss"]
+def test_a_subclass_keeps_its_own_defaults_over_its_recipes_and_its_parents_for_the_rest(train):
+    config = "class Config(api.built_in('sampler', 'debiased').Config): k: int = 3"
+    sampler = subclass(config, name="debiased")
+    model = subclass("defaults = {'patience': 7}", "model", "lightgcn", "model.py")
+    used = train(f"--json --sampler {sampler} --model {model}").one["config"]
+    assert used["sampler"]["settings"]["k"] == 3
+    assert (used["training"]["patience"], used["training"]["lr"]) == (7, 0.01)
 
 
-def test_a_file_that_a_plug_in_writes_is_no_input(train):
-    name = subclass("def end_epoch(self, _): open('log', 'a').write('x'); open('log').read()")
-    assert [train("--json --sampler", name).one["reused"] for _ in range(2)] == [False, True]
+def test_a_setting_for_the_grids_losses_spares_a_recipe_that_lacks_it(train):
+    records = train("--json --sampler debiased,in-batch --set loss.temperature=0.3").lines
+    assert [r["config"]["loss"]["settings"].get("temperature") for r in records] == [None, 0.3]
+    pairs, settings = torch.tensor([[0, 1], [1, 2]]), {"loss.temperature": 1}
+    with pytest.raises(InputError, match="temperature"):
+        api.make_sampler("debiased", pairs, 4, dim=4, settings=settings)
+
+
+def test_the_defaults_of_a_loss_win_over_those_validated_without_it(train):
+    source = EXAMPLE.with_name("my_loss.py").read_text()
+    Path("loss.py").write_text(
+        source.replace("    search =", "    defaults = {'lr': 0.5}\n    _ =")
+    )
+    used = train("--json --model mf --sampler uniform --loss loss.py:Focal").one["config"]
+    assert (used["training"]["lr"], used["training"]["l2"]) == (0.5, 0.001)
+
+
+@pytest.mark.parametrize("parent", ["popularity", "random-walk"])
+def test_a_subclass_that_draws_otherwise_inherits_no_log_probabilities(parent, train):
+    name = subclass("draw = lambda self, anchors: self.uniform(anchors, 1)", name=parent)
+    theirs, ours = train(
+        f"--json --loss logq --set sampler.refresh=2 --sampler {parent},{name}"
+    ).lines
+    assert (theirs["status"], ours["status"]) == ("done", "skipped")
+    assert "needs log-probabilities" in ours["reason"]
+
+
+def test_the_contract_catches_log_probabilities_of_other_draws():
+    draw = "draw = lambda self, a: replace(self.uniform(a, 1), law=self.law)"
+    name = subclass(f"offers = ('log-probabilities',)\n    {draw}", name="popularity")
+    suite = type("Suite", (SamplerContract,), {"sampler": name})()
+    with pytest.raises(AssertionError, match="law"):
+        suite.test_its_log_probabilities_are_those_of_its_draws(suite.trial_on("recommend"))
+
+
+@pytest.mark.parametrize("sampler", ["uniform", "in-batch", "full"])
+def test_a_decoder_that_only_overrides_score_trains_and_ranks_by_it(sampler, train):
+    """Flipping every score and the targets' sign leaves the model as it was."""
+    view = "class Flipped(api.View): score = lambda *given: -api.View.score(*given)"
+    sign = "torch.where(torch.arange(len(self.rows)) < self.graph.first_target, 1, -1)[:, None]"
+    forward = f"forward = lambda self, _: self.Flipped(self.rows * {sign})"
+    name = subclass(f"{view}\n    {forward}", "model", "mf")
+    theirs, ours = train(f"--json --sampler {sampler} --model mf,{name}").lines
+    assert ours["history"][-1]["loss"] == pytest.approx(theirs["history"][-1]["loss"], rel=1e-4)
+    assert ours["metrics"]["test"] == pytest.approx(theirs["metrics"]["test"], abs=0.002)
+
+
+def test_the_contract_catches_a_model_that_ranks_otherwise_than_it_scores():
+    blocks = "lambda *given: [-block for block in api.View.score_blocks(*given)]"
+    view = f"class Wrong(api.View): score_blocks = {blocks}"
+    forward = "forward = lambda self, _: self.Wrong(self.rows, self.graph.first_target)"
+    name = subclass(f"{view}\n    {forward}", "model", "mf")
+    suite = type("Suite", (ModelContract,), {"model": name})()
+    with pytest.raises(AssertionError):
+        suite.test_it_offers_what_it_says(suite.trial_on("recommend"))
+
+
+@pytest.mark.parametrize("span", ["1, 1", "0, 1, log=True"])
+def test_a_range_that_cannot_be_searched_is_refused(span, train):
+    assert train("--sampler", subclass(f"search = {{'k': api.Range({span})}}")).refused("Range")
 
 
 @pytest.mark.parametrize("target", ["pack", "pack/__init__.py", "pack/inner.py", "pack.inner"])

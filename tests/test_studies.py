@@ -225,7 +225,7 @@ def test_a_row_may_be_for_some_models_only(cli):
         ({"samplers": [{"name": "uniform", "sweep": {"data.skew": [0, 2]}}]}, ["data.skew"]),
         (
             {"samplers": [{"name": "debiased", "set": {"loss.temperature": 2}}]},
-            ["debiased setting", "temperature"],
+            ["debiased uses loss.temperature"],
         ),
         ({"datasets": [{"name": "simulated", "ratios": 0.8}]}, ["three shares"]),
         *(({"seeds": seeds}, ["seeds"]) for seeds in (0, [], [-1], [0, 0])),

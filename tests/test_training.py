@@ -206,7 +206,7 @@ def test_ease_refuses_a_huge_catalogue_before_it_allocates(train):
         ("--set lr=nan", ["lr"]),
         ("--set monitor=auc", ["auc"]),
         ("--set k", ["KEY=VALUE"]),
-        ("--sampler debiased --set loss.temperature=2", ["debiased setting", "temperature"]),
+        ("--sampler debiased --set loss.temperature=2", ["uses loss.temperature"]),
         ("--sampler debiased --loss bpr", ["its own loss"]),
         ("--epochs 0", ["epochs"]),
         (f"--batch-size {10**20}", ["batch_size"]),

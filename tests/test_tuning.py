@@ -14,6 +14,7 @@ from negbench.studies.executors.execution import Execution
 from negbench.studies.reproduce import winners_file
 from negbench.studies.study import built_in_studies, read_study
 from negbench.studies.winners import StoredSettings
+from tests.test_plugins import subclass
 from tests.test_studies import EXAMPLE, TINY, write_study
 
 
@@ -89,6 +90,26 @@ def test_each_labelled_cell_keeps_its_own_winner_from_any_folder(cli, monkeypatc
     assert "2 of 2 cells have tuned" in outcome.err
     _, plain, small, ease = (row["settings"] for row in outcome.lines)
     assert (plain["model.dim"], small["model.dim"], ease["model.l2"]) == (64, 4, 7)
+
+
+def test_a_label_that_goes_to_another_sampler_leaves_its_winner_behind(cli):
+    write_study(samplers=[{"label": "Base", "name": "uniform"}], seeds=1)
+    assert cli("tune --study s.yaml --trials 1").code == 0
+    write_study(samplers=[{"label": "Base", "name": "popularity"}], seeds=1)
+    assert "0 of 1 cells have tuned" in cli("reproduce s.yaml --dry-run").err
+
+
+def test_a_cell_with_a_loss_of_ones_own_keeps_its_winner_from_any_folder(cli, monkeypatch):
+    write_study("mine/s.yaml", samplers=[{"name": "dns", "loss": "my_loss.py:Focal"}], seeds=1)
+    shutil.copy(EXAMPLE.with_name("my_loss.py"), "mine")
+    assert cli("tune --study mine/s.yaml --trials 1").code == 0
+    monkeypatch.chdir("mine")
+    assert "1 of 1 cells have tuned" in cli("reproduce s.yaml --dry-run").err
+
+
+def test_the_search_of_a_recipes_subclass_is_used(tune):
+    name = subclass("search = {'k': [2, 3]}", name="debiased")
+    assert "sampler.k" in tune(f"--sampler {name} --trials 1").one["set"]
 
 
 def test_tune_neither_ignores_options_nor_rewrites_a_users_file(cli):

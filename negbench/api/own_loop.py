@@ -44,8 +44,10 @@ def make_sampler(
     roles = tuple(f"{part.role}." for part in parts)
     if stray := [key for key in overrides if not key.startswith(roles)]:
         raise InputError(f"Write {stray[0]!r} as {' or '.join(f'{role}KEY' for role in roles)}.")
+    if unread := [key for key in overrides if not parts.addressed({key: None})]:
+        raise InputError(f"{name} has no setting {unread[0]}.")
 
-    merged = parts.merged(parts.own_defaults(), [overrides])
+    merged = parts.merged(parts.defaults(), [overrides])
     offered = (
         set(Capability) - _NOT_OFFERED - ({Capability.FEATURES} if features is None else set())
     )

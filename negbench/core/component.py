@@ -17,6 +17,10 @@ class Range:
     high: float
     log: bool = False  # spread evenly over the logarithm
 
+    def __post_init__(self) -> None:
+        if self.low >= self.high or (self.log and self.low <= 0):
+            raise ValueError(f"{self} needs low below high, and with log above 0")
+
 
 SearchSpace = Mapping[str, Sequence[Any] | Range]
 

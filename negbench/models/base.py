@@ -50,6 +50,7 @@ class Model(Component, nn.Module, ABC):
     def encode(self, batch: Batch | None = None) -> View:
         """Called once a step, and once for a whole evaluation."""
         view = self.forward(batch)
+        view.first_target = self.graph.first_target  # left out, it would rank users as items
         return view.by_cosine() if self.config.unit_length else view
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Protocol
 
+import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
@@ -33,8 +34,7 @@ class Represents(Protocol):
 class View:
     """Node embeddings (nodes, dim), scored by their dot product.
 
-    `score` works for every model. The other scores are there for a sampler that lists
-    "dot-product scores" among its needs, and `layers` for one that lists "layers".
+    A subclass with another decoder overrides `score`, and the other scores follow it.
     """
 
     penalty: Tensor | None = None  # a scalar that the model adds to the batch's mean loss
@@ -71,19 +71,34 @@ class View:
 
     def score_shared(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against the same targets (k,)."""
+        if self._has_decoder:
+            return self.score(anchors, targets.repeat(len(anchors), 1))
         return linear(gather(self.embeddings, anchors), gather(self.embeddings, targets))
 
     def score_vectors(self, anchors: Tensor, vectors: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against made-up embeddings (batch, k, dim)."""
+        if self._has_decoder:
+            raise InputError("Made-up embeddings need dot-product scores, which this model lacks.")
         vectors = normalize(vectors, dim=-1) if self.cosine else vectors
         return (gather(self.embeddings, anchors)[:, None] * vectors).sum(-1)
 
     def score_all(self, anchors: Tensor) -> Tensor:
+        if self._has_decoder:
+            return self.score_shared(anchors, self._targets())
         return linear(gather(self.embeddings, anchors), self.embeddings[self.first_target :])
 
     def score_blocks(self, anchors: Tensor, width: int) -> Iterable[Tensor]:
+        if self._has_decoder:
+            return (self.score_shared(anchors, block) for block in self._targets().split(width))
         rows = gather(self.embeddings, anchors)
         return (linear(rows, block) for block in self.embeddings[self.first_target :].split(width))
+
+    @property
+    def _has_decoder(self) -> bool:
+        return type(self).score is not View.score
+
+    def _targets(self) -> Tensor:
+        return torch.arange(self.first_target, len(self.embeddings), device=self.embeddings.device)
 
     def squared_norm(self, nodes: Tensor, weights: Tensor) -> Tensor:
         """The weighted sum over these nodes' rows of the first layer, for the L2 penalty."""

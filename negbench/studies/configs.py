@@ -66,12 +66,13 @@ def resolve(
 
     try:
         config, obstacle = attempt(overrides)
-    except InputError:
+    except InputError as error:
         try:
             attempt([])
-        except InputError as error:  # not the user's doing, so the rest of a grid goes on
-            config = RunConfig(model=Choice(name=model), sampler=Choice(name=sampler))
-            return config, f"the defaults of {sampler} with {model} are invalid: {error}"
+        except InputError as own:
+            if str(own) == str(error):  # not the user's doing, so the rest of a grid goes on
+                config = RunConfig(model=Choice(name=model), sampler=Choice(name=sampler))
+                return config, f"the defaults of {sampler} with {model} are invalid: {error}"
         raise
     return config, wrong_task or obstacle
 
@@ -85,10 +86,10 @@ def _defaults(facts: SplitFacts, parts: Parts, preset: str | None) -> list[Overr
         {"batch_size": model.default_batch_size(facts.n_edges)},
         {"monitor": task.affordable(facts.monitor, model)},
         {"sampler.k": task.negatives_per_positive} if k and k.default == 1 else {},
-        *parts.own_defaults(),
+        *parts.defaults(),
         task.defaults | TASKS.entries[facts.task].set,
-        manifest.defaults if manifest else {},
-        model.paper if preset == "paper" else _paired(parts),
+        parts.yielding(manifest.defaults) if manifest else {},
+        model.paper if preset == "paper" else parts.yielding(_paired(parts)),
         manifest.paper if manifest and preset == "paper" else {},
     ]
 
@@ -115,12 +116,10 @@ def _pairings() -> dict[str, dict[str, Overrides]]:
 
 
 def _paired(parts: Parts) -> Overrides:
-    """What validated better with this model, less what a subclass has set for itself."""
+    """What validated better with this model."""
     assert parts.model
     by_part = _pairings().get(parts.model.entry.name, {})
-    paired = {f"{name}.{key}": value for name in by_part for key, value in by_part[name].items()}
-    own = parts.set_by_subclasses()
-    return {k: v for k, v in parts.addressed(paired, inherited=True).items() if k not in own}
+    return {f"{name}.{key}": value for name in by_part for key, value in by_part[name].items()}
 
 
 def has_validated_defaults(parts: Parts) -> bool:

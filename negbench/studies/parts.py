@@ -1,10 +1,11 @@
 """The model, sampler and loss of one run, and which of them a setting's key is meant for."""
 
+import inspect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from negbench.core.component import Capability
+from negbench.core.component import Capability, Component
 from negbench.core.overrides import Overrides, scoped
 from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS, Entry, Registry
 from negbench.errors import unknown
@@ -30,6 +31,32 @@ class Part:
     @property
     def role(self) -> str:
         return self.registry.role
+
+    @property
+    def parent(self) -> Any:
+        """The built-in class that it is or subclasses, if any."""
+        return self.registry.load(self.entry.name) if self.entry.name else Component
+
+    def own_defaults(self) -> Overrides:
+        """What a plug-in has set for itself: its `defaults`, and its parent's settings anew."""
+        kind, parent = self.kind, self.parent
+        added = (config for config in kind.Config.__mro__ if config not in parent.Config.__mro__)
+        declared = {key for config in added for key in inspect.get_annotations(config)}
+        anew = {
+            f"{self.role}.{key}": field.get_default(call_default_factory=True)
+            for key, field in kind.Config.model_fields.items()
+            if key in declared and key in parent.Config.model_fields and not field.is_required()
+        }
+        return anew if kind.defaults is parent.defaults else anew | kind.defaults
+
+    def offers(self, config: Any) -> list[Capability]:
+        """A sampler that draws otherwise than its parent does not inherit the law of its draws."""
+        for members in map(vars, self.kind.__mro__):
+            if members.keys() & {"offers", "provisions"}:
+                break
+            if self.registry is SAMPLERS and members.keys() & {"sample", "draw"}:
+                return []
+        return Capability.checked(self.kind.provisions(config))
 
     def config(self, settings: Overrides) -> Any:
         return self.kind.Config.parse(self.name, scoped(settings, self.role))
@@ -64,21 +91,14 @@ class Parts:
     def __iter__(self) -> Iterator[Part]:
         return filter(None, (self.model, self.sampler, self.loss))
 
-    def own_defaults(self) -> list[Overrides]:
-        return [layer for part in self for layer in (part.entry.set, part.kind.defaults)]
+    def defaults(self) -> list[Overrides]:
+        inherited = (layer for part in self for layer in (part.entry.set, part.parent.defaults))
+        return [*inherited, *(part.own_defaults() for part in self)]
 
-    def set_by_subclasses(self) -> set[str]:
-        """The keys for which a plug-in has another default than the part that it subclasses."""
-        keys: set[str] = set()
-        for part in (part for part in self if part.entry.name not in ("", part.name)):
-            parent = part.registry.load(part.entry.name)
-            theirs = parent.Config.model_fields
-            for key, field in part.kind.Config.model_fields.items():
-                if key in theirs and field.default != theirs[key].default:
-                    keys.add(f"{part.role}.{key}")
-            if part.kind.defaults is not parent.defaults:
-                keys |= set(self.addressed(part.kind.defaults, inherited=True))
-        return keys
+    def yielding(self, layer: Overrides) -> Overrides:
+        """A layer of negbench's defaults, less what plug-ins have set for themselves."""
+        own = {key for part in self for key in self.addressed(part.own_defaults(), inherited=True)}
+        return {k: v for k, v in self.addressed(layer, inherited=True).items() if k not in own}
 
     def merged(self, defaults: Iterable[Overrides], given: Iterable[Overrides]) -> dict[str, Any]:
         layers = [self.addressed(layer, inherited=True) for layer in defaults]
@@ -93,7 +113,8 @@ class Parts:
         settings = scoped(layer, "")
         for part in self:
             for key, value in scoped(layer, part.role).items():
-                settings[f"{self._owner(part, key).role}.{key}"] = value
+                if not self._spares(part, key):
+                    settings[f"{self._owner(part, key).role}.{key}"] = value
         for part in self:
             names = [*part.entry.refines, *[part.entry.name] * inherited, part.name]
             for key, value in (item for n in names if n for item in scoped(layer, n).items()):
@@ -103,6 +124,11 @@ class Parts:
                 else:
                     settings[f"{self._owner(part, key, by_name=True).role}.{key}"] = value
         return settings
+
+    def _spares(self, part: Part, key: str) -> bool:
+        """`loss.KEY` is for the grid's losses, so a recipe's own need not have the key."""
+        in_recipe = part is self.loss and self.sampler and self.sampler.entry.recipe
+        return bool(in_recipe) and key not in part.kind.Config.model_fields
 
     def _owner(self, part: Part, key: str, by_name: bool = False) -> Part:
         """A recipe answers for the settings of both its halves, and may share its loss's name."""
@@ -124,7 +150,7 @@ class Parts:
         configs = [(part, part.config(settings)) for part in self]
         offered = set(offered)
         for part, config in configs:
-            offered |= set(Capability.checked(part.kind.provisions(config)))
+            offered |= set(part.offers(config))
             if part is self.model and getattr(config, "unit_length", False):
                 offered.add(Capability.UNIT_LENGTH)
         for part, config in configs:

@@ -226,6 +226,8 @@ def _with_winner(cell: Cell, lending_row: str) -> Cell:
     # Rows are matched by label, since static and refreshed pairs share all their methods.
     lent = f"{cell.dataset} / {cell.model} / {lending_row}"
     winner = cell.options.stored.winner(*key, cell=cell.name)
+    if winner and not winner.is_for(model, sampler):  # the label has gone to another method
+        winner = None
     winner = winner or cell.options.borrowed.winner(*key, cell=lent)
     return replace(cell, tuned=winner.set, winner=winner) if winner else cell
 
@@ -251,7 +253,9 @@ def _refuse_unused(typed: Overrides, jobs: Sequence[Job], owner: str) -> None:
         used |= {choice.name for choice in (config.model, config.sampler, config.loss) if choice}
         used |= {"sampler"} if config.sampler else set()
         if config.loss and config.sampler and not SAMPLERS.load(config.sampler.name).own_loss:
-            used |= {"loss", *LOSSES.ancestor(config.loss.name).refines}
+            used |= set(LOSSES.ancestor(config.loss.name).refines)
     for key in typed:
+        if any(key in job.config.flat() for job in jobs):
+            continue
         if not any(scoped({key: None}, scope) for scope in used):
             raise InputError(f"No run of {owner} uses {key}.")

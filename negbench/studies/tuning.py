@@ -25,8 +25,8 @@ def _groups(cell: Cell) -> tuple[Group, Group]:
     left_alone = {*cell.fixed(), *TASKS.entries[cell.splits[0][0].task].untuned}
 
     def space(part: Part) -> SearchSpace:
-        # A recipe draws as its paper says.
-        listed = {**part.entry.search, **({} if part.entry.recipe else part.kind.search)}
+        as_in_its_paper = part.entry.recipe and part.kind.search is part.parent.search
+        listed = {**part.entry.search, **({} if as_in_its_paper else part.kind.search)}
         own = {key if "." in key else f"{part.name}.{key}".lower(): listed[key] for key in listed}
         return {
             key: Range(**values) if isinstance(values, dict) else values

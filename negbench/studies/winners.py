@@ -34,8 +34,12 @@ class Winner(Settings):
     @property
     def key(self) -> tuple[str | None, ...]:
         # A cell's name stays the same from any folder, which the paths of its files do not.
-        methods = self.dataset, self.model, self.sampler
-        return *((self.cell,) if self.cell else methods), self.loss, self.split
+        if self.cell:
+            return self.cell, _short(self.loss), self.split
+        return self.dataset, self.model, self.sampler, self.loss, self.split
+
+    def is_for(self, model: str, sampler: str) -> bool:
+        return _short(model) == _short(self.model) and _short(sampler) == _short(self.sampler)
 
     def predates(self, revisions: dict[str, int]) -> bool:
         return any(self.revisions.get(part, 1) != now for part, now in revisions.items())
@@ -72,9 +76,8 @@ class StoredSettings:
     ) -> Winner | None:
         """The one tuned for this cell, or else the one tuned for its methods."""
         by_key = {winner.key: winner for winner in self.winners}
-        keys = [
-            (*name, loss, s) for name in ([cell], [dataset, model, sampler]) for s in (split, None)
-        ]
+        names = [cell, _short(loss)], [dataset, model, sampler, loss]
+        keys = [(*name, kind) for name in names for kind in (split, None)]
         return next((by_key[key] for key in keys if key in by_key), None)
 
     def write_with(self, path: Path, new: list[Winner]) -> None:
@@ -83,6 +86,11 @@ class StoredSettings:
         listed = [winner.model_dump(exclude_defaults=True) for winner in merged.values()]
         document = {"format": WINNERS_FORMAT, **self.common, "winners": listed}
         write_atomically(path, yaml.safe_dump(document, sort_keys=False, allow_unicode=True))
+
+
+def _short(name: str) -> str:
+    """A plug-in without its folder."""
+    return Path(name).name
 
 
 def _migrated(winner: Winner) -> Winner:

@@ -25,9 +25,11 @@ class ModelContract(PartContract):
             assert scorer.embeddings.shape == (model.graph.n_nodes, model.config.dim)
         if Capability.LAYERS in offered:
             assert_close(torch.stack(scorer.layers).mean(0), scorer.embeddings)
-        # Recommendation ranks the catalogue by them.
-        if Capability.DOT_PRODUCTS in offered or model.graph.bipartite:
-            assert_close(scorer.score_all(anchors)[:, targets - model.graph.first_target], scores)
+        if Capability.DOT_PRODUCTS in offered:
+            assert_close(scorer.embeddings[anchors] @ scorer.embeddings[targets].T, scores)
+        if model.graph.bipartite:  # recommendation ranks the catalogue by them
+            catalogue = torch.cat(list(scorer.score_blocks(anchors, 32)), 1)
+            assert_close(catalogue[:, targets - model.graph.first_target], scores)
 
     def test_its_stored_weights_give_its_scores(self, trial: Trial) -> None:
         trained, fresh = trial.trainer(seed=1), trial.trainer(seed=2)

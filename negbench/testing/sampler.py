@@ -7,7 +7,10 @@ import pytest
 import torch
 from torch import Tensor
 
+from negbench.core.component import Capability
+from negbench.core.registry import SAMPLERS
 from negbench.errors import InputError
+from negbench.studies.parts import Part
 from negbench.testing.part import PartContract
 from negbench.testing.trial import Trial, training_pairs, with_training_pairs
 
@@ -42,6 +45,27 @@ class SamplerContract(PartContract):
         complete = replace(trial, split=with_training_pairs(trial.split, pairs))
         with pytest.raises(InputError, match="no negative"):
             complete.trainer(batch_size=4096).run_epoch()
+
+    @torch.no_grad()
+    def test_its_log_probabilities_are_those_of_its_draws(self, trial: Trial) -> None:
+        trainer = trial.trainer()
+        sampler, graph, scorer = trainer.sampler, trainer.task.graph, trainer.model.encode()
+        offers = Part.named(SAMPLERS, trial.sampler).offers(sampler.config)
+        if Capability.LOG_PROBABILITIES not in offers:
+            pytest.skip("it offers none")
+        targets = torch.arange(graph.first_target, graph.n_nodes, device=graph.device)
+        drawn, expected = torch.zeros(2, len(targets), device=graph.device)
+        for _ in range(60):
+            for batch in sampler.batches(0, 256):
+                negatives = sampler.sample(batch, scorer)
+                assert negatives.law, "its negatives have no law"
+                every = targets.repeat(len(batch), 1)
+                allowed = ~graph.forbidden.contains(batch.anchors[:, None], every)
+                chances = negatives.law(batch.anchors, every).exp().where(allowed, 0)
+                expected += (negatives.counts()[:, None] * chances).sum(0)
+                ends = negatives.pairs(batch)[1][negatives.valid]
+                drawn += ends.bincount(minlength=graph.n_nodes)[graph.first_target :]
+        assert (drawn - expected).abs().sum() < 0.15 * drawn.sum(), "its draws follow another law"
 
     def test_the_seed_decides_the_draws(self, trial: Trial) -> None:
         draws = trial.draws(seed=7)
