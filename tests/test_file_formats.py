@@ -18,7 +18,8 @@ from hypothesis import strategies as st
 from torch_geometric.data import Data
 
 from negbench import api
-from negbench.data.user_files.formats.quotes import LINE_BREAK, strictly_quoted
+from negbench.data.user_files.formats.delimited import open_delimited
+from negbench.data.user_files.formats.file import File
 from negbench.errors import InputError
 from tests.reading import rows_of
 
@@ -119,30 +120,49 @@ def test_an_encoding_is_asked_for_and_never_guessed(encoding, split_of):
     assert split_of(text, "--encoding base64").refused("latin-1")
 
 
-@pytest.mark.parametrize("separator", "\t,;")
-def test_bare_quotes_swallow_no_rows(separator):
+def test_bare_quotes_between_tabs_swallow_no_rows():
     items = ['"Heroes', "b", 'Mix 12"', '"A" side', '"open', 'say "hi"', '"']
-    rows = [f"u{n}{separator}{item}" for n, item in enumerate([*items, f'"x{separator}""y"""'])]
+    rows = [f"u{n}\t{item}" for n, item in enumerate([*items, '"x\t""y"""'])]
     Path("a.txt").write_text("\n".join(rows))
     read, dropped = rows_of("a.txt", columns="1,2")
-    assert (read["item"].tolist(), dropped) == ([*items, f'x{separator}"y"'], {})
+    assert (read["item"].tolist(), dropped) == ([*items, 'x\t"y"'], {})
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("opening", ['"Heroes', '"'])
+@pytest.mark.parametrize("later", ["c", 'Mix 12"', '"A" side'])
+def test_elsewhere_a_quote_is_text_unless_it_is_left_open(separator, opening, later):
+    def read(*items):
+        Path("a.txt").write_text("".join(f"u{n}{separator}{i}\n" for n, i in enumerate(items)))
+        return rows_of("a.txt", columns="1,2")[0]["item"].tolist()
+
+    assert read('say "hi"', "b", later) == ['say "hi"', "b", later]
+    with pytest.raises(InputError, match=r"line 2: .* leaves a quote open"):
+        read("a", opening, "b", later)
 
 
 @settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.lists(st.text('a ,"\n', max_size=5), min_size=7, max_size=7), max_size=5))
-def test_proper_csv_is_read_as_pythons_csv_wrote_it_wherever_blocks_end(rows):
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    blocks = iter(text.getvalue().splitlines(keepends=True))
-    read = "".join(strictly_quoted(blocks, ",", 7)).replace(LINE_BREAK, "\n")
-    assert list(csv.reader(io.StringIO(read))) == rows
+def test_proper_csv_is_read_as_pythons_csv_wrote_it_wherever_blocks_end(monkeypatch, rows):
+    monkeypatch.setattr("negbench.data.user_files.formats.file.BLOCK", 1)
+    text, header = io.StringIO(), [f"column{n}" for n in range(8)]
+    rows = [[str(n), *row] for n, row in enumerate(rows)]
+    csv.writer(text, lineterminator="\n").writerows([header, *rows])
+    fields = open_delimited(
+        File("a", lambda: io.BytesIO(text.getvalue().encode())), header.__eq__, ()
+    )
+    read = [row for batch in fields.batches(range(8)) for row in zip(*batch.columns, strict=True)]
+    assert [[f.as_py().strip() for f in row] for row in read] == [
+        [f.strip() for f in row] for row in rows
+    ]
 
 
 def test_rows_and_line_numbers_carry_over_blocks(split_of, monkeypatch):
     text = LOG.to_csv(index=False)
     expected = split_of(text).one["id"]
-    monkeypatch.setattr("negbench.data.user_files.formats.file.File.blocks.__defaults__", (90,))
-    monkeypatch.setattr("negbench.data.user_files.table._ROWS_ENCODED_AT_ONCE", 7)
+    monkeypatch.setattr("negbench.data.user_files.formats.file.BLOCK", 900)
+    monkeypatch.setattr("negbench.data.user_files.formats.delimited._FEW_LINES", 3)
+    monkeypatch.setattr("negbench.data.user_files.table._FIELDS_ENCODED_AT_ONCE", 28)
     assert split_of(gzip.compress(text.encode())).one["id"] == expected
     assert split_of(text + "\n1,i1,0,1\n").refused("line 195")
 
@@ -214,11 +234,12 @@ def test_a_file_that_may_be_a_part_is_never_passed_over(name, folder, cli):
     assert cli("split --json --task link --dataset f/*_pos.txt").one["counts"]["valid"] == 5
 
 
-def test_a_folder_of_different_tables_is_not_one(cli):
+@pytest.mark.parametrize("names", [("ratings.csv", "tags.csv"), ("log_v1.csv", "log_v2.csv")])
+def test_a_folder_of_different_tables_is_not_one(names, cli):
     Path("f").mkdir()
-    for name in ("ratings.csv", "tags.csv"):
+    for name in names:
         LOG.to_csv(f"f/{name}")
-    assert cli("split --dataset f").refused("ratings.csv, tags.csv")
+    assert cli("split --dataset f").refused(", ".join(names))
 
 
 def test_a_data_frame_trains_and_tunes():

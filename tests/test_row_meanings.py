@@ -42,7 +42,10 @@ def pairs(made):
         ("sign", 1, -1),
         ("skipped", 0, 1),
         ("quantity", 2, -1),
+        ("click_count", 3, 0),
+        ("user_rating", 4, 0),
         ("rating", 4, ""),
+        ("answer", "accepted", "declined"),
         ("label", "good one", "dislike"),
         ("event", "play", "skip"),
         ("eventType", "cart", "remove_from_cart"),
@@ -58,6 +61,12 @@ def test_rows_that_may_say_no_are_asked_about_and_the_advice_works(name, yes, no
     assert pairs(split_of(log, every).one) == 120
 
 
+def test_without_a_header_any_column_of_zeros_and_ones_is_asked_about(split_of):
+    log = text(header=False, time=SECONDS, clicked=YES * 1)
+    assert split_of(log).refused("column 4", "--where '4>0'")
+    assert pairs(split_of(log, "--where 4>0").one) == 72
+
+
 def test_once_one_outcome_is_settled_the_others_are_listed_as_ignored(split_of):
     log = text(is_like=LOG.index % 2, is_click=YES * 1, country=["fr", "de"] * 60)
     assert split_of(log, "--where country=fr").refused("is_click", "--min-rating 1")
@@ -69,7 +78,14 @@ def test_once_one_outcome_is_settled_the_others_are_listed_as_ignored(split_of):
 
 def test_ordinary_columns_are_no_outcomes(split_of):
     flags = dict.fromkeys(["verified_purchase", "is_weekend", "item_type"], LOG.index % 2)
-    assert pairs(split_of(text(**flags, event="buy", click=1, watch_time=LOG.index)).one) == 120
+    assert (
+        pairs(
+            split_of(
+                text(**flags, session_id=SECONDS, event="buy", click=1, watch_time=LOG.index)
+            ).one
+        )
+        == 120
+    )
 
 
 @pytest.mark.parametrize(
@@ -115,6 +131,7 @@ def test_among_words_a_marker_is_an_id_unless_it_dwarfs_the_others(split_of):
     log = text(user_id="u" + LOG.user_id.astype(str))
     assert split_of(log + "NA,500\n").one["counts"]["users"] == 13
     assert split_of(log + "NA,500\n" * 30).refused("'NA'", "30 rows")
+    assert split_of(log + "guest,500\n" * 30).refused("'guest'", "30 rows")
     log += "NULL,500\n"
     assert split_of(log).refused("line 122", "--where 'user_id!=NULL'", "--where 'user_id=*'")
     assert split_of(log, "--where user_id!=NULL").one["counts"]["users"] == 12
@@ -140,10 +157,13 @@ def test_a_whole_number_with_a_point_is_the_same_node(split_of):
         (pd.crosstab(LOG.user_id, LOG.item_id).to_csv(header=False, index=False), ["matrix"]),
         ("user,artist_id,track_id\n1,2,3\n", ["item=artist_id", "item=track_id"]),
         (text(signed_up=TIMES), ["time=signed_up", "--split random"]),
+        (text(created_utc=SECONDS), ["time=created_utc", "--split random"]),
+        (text(time_ms=LOG.index * 1.5, date=TIMES), ["time=date", "time=time_ms"]),
+        (text(date=TIMES.dt.date, tm=TIMES.dt.time), ["time=date+tm", "time=date."]),
         (text(day=TIMES.dt.day, time=TIMES.dt.strftime("%H%M")), ["time=day+time", "time=time"]),
         (text(LOG[:9], header=False) + text(LOG[9:]), ["rows above its header"]),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_implausible_or_doubtful_roles(log, words, split_of):
     assert split_of(log).refused(*words)

@@ -52,6 +52,11 @@ SPELLINGS = {
     "long licence": "# All rights, and more, reserved\n" * 300 + CLEAN,
     "title with both names": "User, item\n" + table(separator="\t"),
     "title above double colons": "Ratings, March\n" + table(separator="::"),
+    "rule under the header": table([("---",) * 4, *ROWS], separator=" | "),
+    "key of the ratings": table(
+        [(str(n), *row) for n, row in enumerate(ROWS)], ("rating_id", *HEADER)
+    ),
+    "padded quotes": table([tuple(f'"{cell}"' for cell in row) for row in ROWS], separator=" , "),
     "totals": CLEAN + "Total,17,276,\n",
     "decimal commas": table([(u, i, f"{r},0", f"45{t},125") for u, i, r, t in ROWS], separator=";"),
     "dates": table([(*row[:3], f"2024-02-{int(row[3]) - 99:02} 10:00") for row in ROWS]),

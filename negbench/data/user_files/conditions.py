@@ -2,6 +2,7 @@
 
 import operator
 import re
+import shlex
 from dataclasses import dataclass
 
 import pandas as pd
@@ -72,11 +73,14 @@ def _equal(column: Column, value: str) -> "pd.Series[bool]":
 
 
 def _number(text: str) -> float | None:
-    return (
-        float(text)
-        if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", text)
-        else _TRUTHS.get(text.lower())
-    )
+    if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", text):
+        return float(text)
+    return _TRUTHS.get(text.lower())
+
+
+def where(column: Column, rest: str) -> str:
+    """The option, as a message offers it."""
+    return f"--where {shlex.quote(column.name + rest)}"
 
 
 def kinds_of(column: Column) -> str:

@@ -10,19 +10,16 @@ from urllib.parse import unquote
 
 from negbench.data.dataset import PARTS
 from negbench.data.user_files.formats.file import MAX_BYTES, File, limit
+from negbench.data.user_files.roles import words_of
 from negbench.errors import InputError
 
-PART_NAMES = {
-    word: index
-    for index, words in enumerate(
-        ["train training trn", "valid val validation validate vali dev", "test testing tst"]
-    )
-    for word in words.split()
-}
-_LIKE_A_PART = (
-    r"^(train|valid|test|eval)|(train|(?<!in)valid|(?<!la)(?<!con)test)$"
-    r"|^((val|dev)(set|data)?|h[oe]ld(out)?|neg(ative)?s?)$"
-)
+_SPELLINGS = ["train training trn", "valid val validation validate vali dev", "test testing tst"]
+PART_NAMES = {word: index for index, words in enumerate(_SPELLINGS) for word in words.split()}
+_LIKE_A_PART = r"""(?x)
+    ^(train|valid|test|eval)  # trainset, evaluation
+    | (train|(?<!in)valid|(?<!la)(?<!con)test)$  # mytest, but not invalid, latest or contest
+    | ^((val|dev)(set|data)?|h[oe]ld(out)?|neg(ative)?s?)$
+"""
 _NEGATIVES = {"neg", "negs", "negative", "negatives"}
 _OF_PAIRS = {"pos", "positive", "positives", "set", "data", "edges", "pairs", "of", "part"}
 _TABLES = r"\.(csv|tsv|txt|dat|data|rating|edges|inter|parquet|pq|json|jsonl|ndjson|xlsx|mtx)$"
@@ -30,6 +27,7 @@ _NO_DATA = r"(?i)^[._]|^(readme|licen[cs]e)|\.(py|ipynb|sh|md|log|ya?ml|png|pdf|
 _WORKBOOKS = (".xlsx", ".xlsm")
 
 Entry = Path | zipfile.Path
+Groups = dict[tuple[bool, int | None], list[str]]  # by whether they list negatives, and by part
 
 
 @dataclass(frozen=True)
@@ -47,10 +45,8 @@ def names_files(dataset: str | Path) -> bool:
 
 def _container(path: Path) -> Path | None:
     """The zip or the workbook in a name such as ml.zip/ratings.csv or book.xlsx/Sheet2."""
-    kinds = (".zip", *_WORKBOOKS)
-    return next(
-        (p for p in (path, *path.parents) if p.suffix.lower() in kinds and p.is_file()), None
-    )
+    named = [p for p in (path, *path.parents) if p.suffix.lower() in (".zip", *_WORKBOOKS)]
+    return next(filter(Path.is_file, named), None)
 
 
 def _matches(pattern: Path) -> list[Path]:
@@ -75,18 +71,14 @@ def find_files(path: Path, encoding: str | None) -> Found:
         entries = {match.relative_to(top).as_posix(): match for match in matches}
     # part-2 comes before part-10.
     names = sorted(entries, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name))
-    groups = _grouped(path, names, any_names=not root.is_dir())
-
-    def files(negative: bool) -> dict[int | None, list[File]]:
-        return {
-            part: [File.at(entries[n], encoding, partition=_partition(n)) for n in group]
-            for (is_negative, part), group in groups.items()
-            if is_negative == negative
-        }
-
-    on_disk = [Path(str(entries[name])) for group in groups.values() for name in group]
-    nested = [name for group in groups.values() for name in group if container or "/" in name]
-    return Found([container] if container else on_disk, files(False), files(True), nested)
+    groups = _split_among(path, names) or _one_table(path, names, chosen=not root.is_dir())
+    read = [name for group in groups.values() for name in group]
+    on_disk = [container] if container else [Path(str(entries[name])) for name in read]
+    found = Found(on_disk, {}, {}, [name for name in read if container or "/" in name])
+    for (negative, part), group in groups.items():
+        files = [File.at(entries[name], encoding, partition=_partition(name)) for name in group]
+        (found.negatives if negative else found.parts)[part] = files
+    return found
 
 
 def _inside(archive: Path, path: Path) -> zipfile.Path:
@@ -100,10 +92,8 @@ def _inside(archive: Path, path: Path) -> zipfile.Path:
     entry = zipfile.Path(zipped).joinpath(*path.relative_to(archive).parts)
     if path != archive and not entry.exists():
         raise InputError(f"{path} is not there. It holds {', '.join(zipped.namelist()[:12])}.")
-    size = sum(
-        member.file_size for member in zipped.infolist() if member.filename.startswith(entry.at)
-    )
-    limit(str(path), size, MAX_BYTES, "bytes", "unpacks to")
+    sizes = [m.file_size for m in zipped.infolist() if m.filename.startswith(entry.at)]
+    limit(str(path), sum(sizes), MAX_BYTES, "bytes", "unpacks to")
     return entry
 
 
@@ -111,13 +101,13 @@ def _listed(folder: Entry, prefix: str = "", everything: bool = False) -> dict[s
     """By their names from `folder`. Subfolders count if they are like train/ or day=1/."""
     entries: dict[str, Entry] = {}
     children = [child for child in folder.iterdir() if not re.search(_NO_DATA, child.name)]
+    wrapped = len(children) == 1 and isinstance(folder, zipfile.Path)
     for child in children:
+        in_use = everything or "=" in child.name or _suggests_a_part(child.name)
         if not child.is_dir():
             entries[prefix + child.name] = child
-        elif everything or "=" in child.name or _suggests_a_part(child.name):
-            entries |= _listed(child, f"{prefix}{child.name}/", True)
-        elif len(children) == 1 and isinstance(child, zipfile.Path):
-            entries |= _listed(child, f"{prefix}{child.name}/")
+        elif in_use or wrapped:
+            entries |= _listed(child, f"{prefix}{child.name}/", in_use)
     return entries
 
 
@@ -126,12 +116,8 @@ def _partition(name: str) -> dict[str, str]:
     return {key: unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "") for key, value in pairs}
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-
-
 def _suggests_a_part(name: str) -> bool:
-    return any(word in PART_NAMES or re.search(_LIKE_A_PART, word) for word in _words(name))
+    return any(word in PART_NAMES or re.search(_LIKE_A_PART, word) for word in words_of(name))
 
 
 def _part_of(name: str) -> tuple[int, set[str]] | None:
@@ -139,56 +125,46 @@ def _part_of(name: str) -> tuple[int, set[str]] | None:
     stem = re.sub(_TABLES, "", name.removesuffix(".gz"), flags=re.IGNORECASE)
     suffix = Path(name.lower().removesuffix(".gz")).suffix
     if re.match(_TABLES, suffix) or suffix[1:] in ("", *PART_NAMES):
-        for words in map(_words, stem.split("/")):
+        for words in map(words_of, stem.split("/")):
             if at := [index for index, word in enumerate(words) if word in PART_NAMES]:
                 return PART_NAMES[words[at[-1]]], set(words[at[-1] + 1 :]) - _OF_PAIRS - _NEGATIVES
     return None
 
 
-def _grouped(
-    path: Path, names: list[str], any_names: bool
-) -> dict[tuple[bool, int | None], list[str]]:
-    """The files by whether they list negatives, and by their part."""
-    groups: dict[tuple[bool, int | None], list[str]] = {}
-    doubtful = []
-    top = len(os.path.commonpath([Path(name).parent for name in names] or [Path()]))  # as in a zip
-    parts = {name: part for name in names if (part := _part_of(name[top:]))}
+def _split_among(path: Path, names: list[str]) -> Groups:
+    """Empty without a train and a test file."""
+    top = os.path.commonpath([Path(name).parent for name in names] or [Path()])  # as in a zip
+    own = {name: os.path.relpath(name, top or ".") for name in names}
+    parts = {name: part for name in names if (part := _part_of(own[name]))}
     # Beside train.csv, valid_users.csv is no part; beside train_v2.csv, valid_v2.csv is.
     usual = min((words for index, words in parts.values() if index == 0), key=len, default=set())
-    for name in names:
-        if name in parts and parts[name][1] <= usual:
-            negative = not _NEGATIVES.isdisjoint(_words(name[top:]))
-            groups.setdefault((negative, parts[name][0]), []).append(name)
-        elif _suggests_a_part(name[top:]):
-            doubtful.append(name)
+    parts = {name: part for name, part in parts.items() if part[1] <= usual}
+    groups: Groups = {}
+    for name, (index, _) in parts.items():
+        negative = not _NEGATIVES.isdisjoint(words_of(own[name]))
+        groups.setdefault((negative, index), []).append(name)
     if not {(False, PARTS.index("train")), (False, PARTS.index("test"))} <= groups.keys():
-        if names and (any_names or _are_shards(names)):
-            return {(False, None): names}
-        example = f"{path / names[-1]}" if names else "FILE"
-        raise InputError(
-            f"{path} is not a split, which has a train and a test file, nor the parts of one "
-            f"table. It holds {', '.join(names[:12]) or 'no data'}. Name one file, as in "
-            f"{example}, or several with a pattern in quotes, such as 'logs/*.csv'."
-        )
-    suffix = Path(groups[False, 0][0]).suffix
-    example = f", such as '{path}/*{suffix}'" * (not any(n.endswith(suffix) for n in doubtful))
-    choose = "or choose the files with a pattern in quotes"
-    if doubtful:
+        return {}
+    choose = "or choose the files with a pattern in quotes, such as 'FOLDER/*.txt'"
+    if doubtful := [name for name in names if name not in parts and _suggests_a_part(own[name])]:
         raise InputError(
             f"{path}: {', '.join(doubtful[:6])} may belong to the split, and would not be read. "
-            "Call a part train.csv, valid.csv or test.csv, move other files away, "
-            f"{choose}{example}."
+            f"Call a part train.csv, valid.csv or test.csv, move other files away, {choose}."
         )
     for group in groups.values():
-        if len(group) > 1 and not all(
-            re.search(r"/|part|\d-of-\d", name[top and top + 1 :]) for name in group
-        ):
+        if len(group) > 1 and not all(re.search(r"/|part|\d-of-\d", own[name]) for name in group):
             raise InputError(f"{path} has both {group[0]} and {group[1]}. Keep one, {choose}.")
     return dict(sorted(groups.items()))
 
 
-def _are_shards(names: list[str]) -> bool:
-    """Whether the files' names differ only in their numbers."""
-    files = [name.rpartition("/")[2] for name in names]
-    stems = {re.sub(r"[0-9a-f-]{32,}|\d+", "", file) for file in files}
-    return len(stems) == 1 or all(re.match(r"part[-._]\d", file) for file in files)
+def _one_table(path: Path, names: list[str], chosen: bool) -> Groups:
+    """Files that a pattern has chosen, or whose names differ only in numbers, but not as v2."""
+    files = [Path(name).name for name in names]
+    stems = {re.sub(r"[0-9a-f-]{32,}|(?<![v\d])\d+", "", file) for file in files}
+    if names and (chosen or len(stems) == 1 or all(re.match(r"part[-._]\d", f) for f in files)):
+        return {(False, None): names}
+    raise InputError(
+        f"{path} is not a split, which has a train and a test file, nor the parts of one table. "
+        f"It holds {', '.join(names[:12]) or 'no data'}. Name one file, as in "
+        f"{path / max(names, default='FILE')}, or several with a pattern such as 'logs/*.csv'."
+    )

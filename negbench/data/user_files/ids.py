@@ -1,11 +1,10 @@
 """Ids are text, except that among whole numbers, NULL is no id and 15.0 is 15."""
 
-import shlex
 from collections.abc import Collection, Sequence
 
 import pandas as pd
 
-from negbench.data.user_files.formats.quotes import LINE_BREAK
+from negbench.data.user_files.conditions import where
 from negbench.data.user_files.table import Column, Table
 
 NO_ID = "no user or no item"
@@ -17,7 +16,7 @@ def clean_ids(table: Table, roles: Sequence[str], settled: Collection[str]) -> N
     """`roles` share one kind of id. A `--where` on a column in `settled` has vouched for it."""
     for role in roles:
         ids = table[role]
-        ids.refuse(ids.values.str.contains(f"[\n{LINE_BREAK}]"), "has a line break in an id")
+        ids.refuse(ids.values.str.contains("\n"), "has a line break in an id")
         problem = "is an id that was rounded, as spreadsheets do. Export the column as text"
         ids.refuse(ids.values.str.match(_ROUNDED), problem)
     others = pd.concat([table[role].values[~table[role].missing] for role in roles])
@@ -47,16 +46,16 @@ def _are_numbers(ids: "pd.Series[str]") -> bool:
 
 def _refuse_doubtful(ids: Column) -> None:
     """NA or -1 may be somebody, but hardly the one with far the most rows; nor NULL among codes."""
-    suspects = ids.missing | (ids.values == "-1")
+    words = ~ids.values.str.contains(r"\d")
+    only_word = words & (words.sum() == 1)  # such as "guest" or "undefined"
+    suspects = ids.missing | (ids.values == "-1") | only_word
     if not suspects.any() or len(counts := ids.counts()) < 3:
         return
-    doubtful = suspects & (ids.values == counts.index[0]) & (counts.iloc[0] > 2 * counts.iloc[1])
-    if (~ids.values.str.contains(r"\d")).sum() == 1:
-        doubtful |= ids.values == "NULL"
+    dwarfs = (ids.values == counts.index[0]) & (counts.iloc[0] > 2 * counts.iloc[1])
+    doubtful = (suspects & dwarfs) | (only_word & (ids.values == "NULL"))
     for marker in ids.values[doubtful]:
-        without, every = (shlex.quote(ids.name + rest) for rest in (f"!={marker}", "=*"))
         ids.refuse(
             ids.values == marker,
             f"may be an id or mean none, in {counts[marker]:,} rows. To leave them out, pass "
-            f"--where {without}; to keep it as an id, --where {every}",
+            f"{where(ids, f'!={marker}')}; to keep it as an id, {where(ids, '=*')}",
         )

@@ -1,25 +1,16 @@
 """A user's node labels: a table of id, class and perhaps part, or a .npy vector."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from negbench.data.user_files.folders import PART_NAMES
-from negbench.data.user_files.formats.fields import Batch, Fields
 from negbench.data.user_files.formats.file import File
-from negbench.data.user_files.node_tables import (
-    NodeTable,
-    is_npy,
-    is_words,
-    read_node_table,
-    read_npy,
-)
+from negbench.data.user_files.node_tables import is_words, read_node_table
 from negbench.data.user_files.roles import plain
-from negbench.data.user_files.table import Column, read_columns
+from negbench.data.user_files.table import Column
 from negbench.errors import InputError
 
 _LABEL_HEADERS = ("label", "labels", "class", "classlabel", "category", "target", "y")
@@ -35,11 +26,11 @@ class Labels:
 
 
 def read_labels(file: File, nodes: Collection[str], holds_features: bool = False) -> Labels:
-    table = _from_npy(file) if is_npy(file) else read_node_table(file, nodes)
+    table = read_node_table(file, nodes)
     by_name = {plain(column.name): column for column in reversed(table.others)}
+    named = [by_name[name] for name in _LABEL_HEADERS if name in by_name]
     parts = [by_name[name] for name in _PART_HEADERS if name in by_name]
     others = [column for column in table.others if plain(column.name) not in _PART_HEADERS]
-    named = [by_name[name] for name in _LABEL_HEADERS if name in by_name]
     # Cora's .content has no header: the id, the features, and last the class.
     last = others and not table.fields.header and (holds_features or is_words(others[-1]))
     if not named and len(others) != 1 and not last:
@@ -58,30 +49,12 @@ def read_labels(file: File, nodes: Collection[str], holds_features: bool = False
     distinct = labelled.drop_duplicates()
     twice = rows.index.isin(distinct.index[distinct["node"].duplicated()])
     ids.refuse_rows(twice, "has a second class or part, and a node can have only one")
-    dropped = {
-        "no label": len(rows) - len(labelled),
-        "repeated label": len(labelled) - len(distinct),
-    }
+    dropped = Counter({"no label": len(rows) - len(labelled)})
+    dropped["repeated label"] = len(labelled) - len(distinct)
     own = [plain(column.name)] if holds_features or not column.name.isdecimal() else []
     # A feature may well be called y, or category.
     headers = {*_LABEL_HEADERS[:4], *_PART_HEADERS, *own}
-    return Labels(distinct.set_index("node"), column.name, headers, Counter(dropped))
-
-
-def _from_npy(file: File) -> NodeTable:
-    vector = read_npy(file)
-    if vector.shape[1:] not in ((), (1,)) or not vector.ndim or vector.dtype.kind not in "biufU":
-        raise InputError(f"{file.name} must be a vector of classes, with entry n for node n.")
-    entries = np.arange(len(vector))
-
-    def batches(positions: Sequence[int]) -> Iterator[Batch]:
-        yield Batch(
-            [pa.array(a.astype(str), pa.string()) for a in (entries, vector.ravel())], entries
-        )
-
-    fields = Fields(file.name, ["node", "label"], [[], []], batches, "entry")
-    table = read_columns([fields], [0, 1])
-    return NodeTable(fields, table[0], [table[1]])
+    return Labels(distinct.set_index("node"), column.name, headers, dropped)
 
 
 def _classes(column: Column) -> "pd.Series[str]":

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -33,31 +32,33 @@ def is_npy(file: File) -> bool:
 def read_npy(file: File) -> Array:
     try:
         # Mapped, so that a header that claims terabytes costs nothing.
-        array: Any = np.lib.format.open_memmap(file.name, mode="r")
+        return np.array(np.lib.format.open_memmap(file.name, mode="r"))
     except (ValueError, EOFError, OverflowError) as error:
         raise InputError(f"{file.name} is not a whole NumPy array of numbers or text.") from error
-    return np.array(array)
+
+
+def _vector(file: File) -> Fields:
+    vector = read_npy(file)
+    if vector.shape[1:] not in ((), (1,)) or not vector.ndim or vector.dtype.kind not in "biufU":
+        raise InputError(f"{file.name} must be a vector of classes, with entry n for node n.")
+    return Fields.of_arrays(file.name, [np.arange(len(vector)), vector.ravel().astype(str)])
 
 
 def read_node_table(file: File, nodes: Collection[str]) -> NodeTable:
     def is_header(row: list[str]) -> bool:
-        if len(row) < 2 or not any(row[1:]) or row[0] in nodes:
-            return False
-        # pandas leaves the name of its index empty.
-        return bool(_named_ids(row)) or (not row[0] and all(row[1:]))
+        unnamed_index = not row[0] and all(row[1:])  # as pandas writes it
+        return row[0] not in nodes and any(row[1:]) and (unnamed_index or bool(_named_ids(row)))
 
-    fields = open_table(file, is_header, nodes)
+    fields = _vector(file) if is_npy(file) else open_table(file, is_header, nodes)
     if not any(fields.samples):
         raise InputError(f"{file.name} holds no rows.")
     header = fields.header or [""] * len(fields.names)
-    position = min(_named_ids(header), default=(0, 0))[1]
+    position = next(iter(_named_ids(header)), 0)
     table = read_columns([fields], range(len(header)))
-    if table[position].values.iloc[table[position].codes[-1]] not in nodes:
+    if len(table) > 1 and table[position].values.iloc[table[position].codes[-1]] not in nodes:
         table.drop_totals(position)
     ids = table.columns.pop(position)
     ids.refuse(ids.values == "", "is not a node's id")
-    if not len(table):
-        raise InputError(f"{file.name} holds no rows.")
     if not any(node in nodes for node in ids.texts.to_pylist()):
         ids = without_points(ids)
     others = [
@@ -69,13 +70,10 @@ def read_node_table(file: File, nodes: Collection[str]) -> NodeTable:
     return NodeTable(fields, ids, others)
 
 
-def _named_ids(header: list[str]) -> list[tuple[int, int]]:
-    """How usual each name of an id is, and its position."""
-    return [
-        (_ID_HEADERS.index(plain(name)), position)
-        for position, name in enumerate(header)
-        if any(map(str.isalpha, name)) and plain(name) in _ID_HEADERS
-    ]
+def _named_ids(header: list[str]) -> list[int]:
+    """The likeliest first."""
+    names = [plain(name) if any(map(str.isalpha, name)) else None for name in header]
+    return [names.index(usual) for usual in _ID_HEADERS if usual in names]
 
 
 def is_words(column: Column) -> bool:

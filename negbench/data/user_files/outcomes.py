@@ -1,79 +1,70 @@
 """Rows that may say no: a low rating, a 0 under `is_click`, a `skip` under `event`."""
 
 import re
-import shlex
 
-from negbench.data.user_files.conditions import kinds_of
+from negbench.data.user_files.conditions import kinds_of, where
 from negbench.data.user_files.formats.fields import Fields
-from negbench.data.user_files.roles import plain
+from negbench.data.user_files.roles import words_of
 from negbench.data.user_files.table import Column, Table
 from negbench.errors import InputError
 
 # Words of a column's name. Where several columns say yes or no, the first here is the rating.
 _YES = (
-    "click label purchas buy bought conver lik order watch view play listen read follow cart fav "
-    "bookmark shar engag interact accept complet finish recommend relevan positive reward "
-    "respon outcome feedback thumb upvot vote install book success target sign y"
+    "click clk label purchas buy bought conver lik order watch view play listen read follow cart "
+    "fav bookmark shar engag interact accept complet finish recommend relevan positive reward "
+    "respon outcome feedback thumb upvot vote install book success target sign interest subscrib y"
 )
-_NO = "skip dislik hate ignor dismiss hid reject return refund cancel remov delet negative downvot"
-_KINDS = "event action behaviou?r interaction activity feedback reaction status outcome verb btag"
-_AMOUNTS = "clicks purchases likes views plays playcount count quantity score weight"
+_NO = (
+    "skip dislik hate ignor dismiss hid reject declin return refund cancel remov delet negative "
+    "down downvot"
+)
+_ENDINGS = "e|s|es|ed|d|ped|led|den|t|ted|ce|se|sion|ment|ion|ou?rited?"
+_AMOUNTS = "rating click purchase like view play playcount count quantity qty score weight"
+_KINDS = "event|action|behaviou?r|interaction|activity|feedback|reaction|status|outcome|verb|btag"
+# Values.
 _EVENTS = r"(?i)(page_?)?view|pv|click|impression|buy|purchase|(add_?to_?)?cart|(dis)?like|skip|fav"
 _YES_OR_NO = r"(?i)-?[01]([.,]0+)?|true|false|yes|no|[tfyn]"
 _MOST_KINDS = 50
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|:\w+$", " ", name).lower())
-
-
 def _rank(name: str, stems: str) -> int | None:
-    ending = "(e|s|es|ed|d|ped|led|den|t|ted|ce|se|sion|ment|ion|orited?|ourited?)?"
-    words = [] if "verified" in name.lower() else _words(name)
-    ranks = (
-        rank
-        for rank, stem in enumerate(stems.split())
-        if any(re.fullmatch(f"(is|has|was)?{stem}{ending}", word) for word in words)
-    )
-    return next(ranks, None)
+    """Of the first stem that a word of the name has, as is_liked has lik."""
+    words = [] if "verified" in name.lower() else words_of(name)
+    for rank, stem in enumerate(stems.split()):
+        if any(re.fullmatch(f"(is|has|was)?{stem}({_ENDINGS})?", word) for word in words):
+            return rank
+    return None
 
 
 def _names_kinds(name: str) -> bool:
-    kinds = f"(user|order)?({_KINDS.replace(' ', '|')})s?(type|name|kind|code)?|type|kind"
-    return bool(re.fullmatch(kinds, "".join(_words(name))))
+    kinds = f"(user|order)?({_KINDS})s?(type|name|kind|code)?|type|kind"
+    return bool(re.fullmatch(kinds, "".join(words_of(name))))
 
 
-def _lists_events(fields: Fields, position: int) -> bool:
-    first = set(fields.samples[position])
-    return (
-        len(first) < 10 and 2 * sum(bool(re.fullmatch(_EVENTS, v)) for v in first) >= len(first) > 0
+def may_be_outcome(fields: Fields, position: int) -> bool:
+    """Whether an unused column has to be read to see that it is none."""
+    name, first = fields.names[position], set(fields.values(position))
+    says_so = (not fields.header and bool(first)) or _rank(name, f"{_YES} {_NO}") is not None
+    yes_or_no = says_so and all(re.fullmatch(_YES_OR_NO, value) for value in first)
+    words = [word for word in words_of(name) if word not in ("user", "n", "num", "total")]
+    amount = bool(words) and all(word.removesuffix("s") in _AMOUNTS.split() for word in words)
+    events = len(first) < 10 and (
+        0 < len(first) <= 2 * sum(bool(re.fullmatch(_EVENTS, value)) for value in first)
+        or any(" " not in value and _rank(value, _NO) is not None for value in first)
     )
-
-
-def possible_outcomes(fields: Fields, free: list[int]) -> list[int]:
-    """The unused columns that have to be read to see whether they are outcomes."""
-    found = []
-    for position in free:
-        name = fields.names[position]
-        yes_or_no = fields.holds(position, _YES_OR_NO, or_nothing=True)
-        says_so = _rank(name, f"{_YES} {_NO}") is not None if fields.header else position == 2
-        named = _names_kinds(name) or plain(name) in _AMOUNTS.split()
-        if fields.samples[position] and (
-            (yes_or_no and says_so) or named or _lists_events(fields, position)
-        ):
-            found.append(position)
-    return found
+    return bool(fields.samples[position]) and (yes_or_no or amount or events or _names_kinds(name))
 
 
 def stand_in_rating(table: Table, outcomes: list[int]) -> int | None:
     """The column that `--min-rating` applies to where none is called a rating."""
-    ranks = {
-        position: _rank(name, f"{_YES} {_AMOUNTS}") if not name.isdecimal() else 0
-        for position, name in ((position, table[position].name) for position in outcomes)
-        if _is_numbers(table[position]) and _rank(name, _NO) is None and not _names_kinds(name)
-    }
-    ranked = {position: rank for position, rank in ranks.items() if rank is not None}
-    return min(ranked, key=ranked.__getitem__, default=None)
+    ranks = {}
+    for position in outcomes:
+        name = table[position].name
+        rank = 0 if name.isdecimal() else _rank(name, f"rating {_YES} {_AMOUNTS}")
+        says_yes = _rank(name, _NO) is None and not _names_kinds(name)
+        if rank is not None and says_yes and _is_numbers(table[position]):
+            ranks[position] = rank
+    return min(ranks, key=ranks.__getitem__, default=None)
 
 
 def _is_numbers(column: Column) -> bool:
@@ -87,19 +78,17 @@ def refuse_unsettled(table: Table, rating: int | None, outcomes: list[int]) -> N
     words = [position for position in outcomes if not _is_numbers(table[position])]
     for position in dict.fromkeys(p for p in (*words, rated, *outcomes) if p is not None):
         column = table[position]
-        keep_all = f"To take every row, pass {_where(column, '=*')}"
-        if _rank(column.name, _NO) is not None and _is_numbers(column):
-            problem = f"in column {column.name} may mark a negative. {_where(column, '<=0')}"
-            column.refuse(column.numbers > 0, f"{problem} leaves such rows out. {keep_all}")
-        elif _is_numbers(column) and (position == rated or not _names_kinds(column.name)):
-            doubtful = ~(column.numbers > 0)
-            least = column.numbers[column.numbers > 0].min()
-            options = [f"--min-rating {least:g}"] * bool(position == rated and least > 0)
+        keep_all = f"To take every row, pass {where(column, '=*')}."
+        if _is_numbers(column) and (position == rated or not _names_kinds(column.name)):
+            above, says_no = column.numbers > 0, _rank(column.name, _NO) is not None
+            doubtful = above if says_no else ~above
+            fix = where(column, "<=0" if says_no else ">0")
+            if position == rated and not says_no and above.any():
+                fix = f"--min-rating {column.numbers[above].min():g} or {fix}"
             column.refuse(
                 doubtful,
-                f"in column {column.name} may mark a negative or no rating; "
-                f"{column.rows(doubtful).sum():,} rows have no number above 0. To leave them out, "
-                f"pass {' or '.join([*options, _where(column, '>0')])}. {keep_all}",
+                f"in column {column.name} may mark a negative or no rating. To leave out the "
+                f"{column.rows(doubtful).sum():,} such rows, pass {fix}. {keep_all}",
             )
         elif 1 < len(column.texts) <= _MOST_KINDS and not column.missing.all():
             kinds = [kind for kind in map(str, column.counts().index) if kind]
@@ -107,12 +96,8 @@ def refuse_unsettled(table: Table, rating: int | None, outcomes: list[int]) -> N
             raise InputError(
                 f"{table.places.files[0].name}: not every row may be a positive. "
                 f"{kinds_of(column)}. Say which are, as in "
-                f"{_where(column, '=' + ','.join(likely[:2]))}. {keep_all}."
+                f"{where(column, '=' + ','.join(likely[:2]))}. {keep_all}"
             )
-
-
-def _where(column: Column, rest: str) -> str:
-    return f"--where {shlex.quote(column.name + rest)}"
 
 
 def drop_low_ratings(table: Table, rating: int, least: float) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from negbench.data.dataset import Array
-from negbench.data.user_files.formats.fields import Fields
+from negbench.data.user_files.formats.fields import MISSING, Fields
 from negbench.data.user_files.formats.file import MAX_FIELDS, MAX_ROWS, limit
-from negbench.data.user_files.formats.layout import MISSING
 from negbench.errors import InputError
 
-_ROWS_ENCODED_AT_ONCE = 2**21
+_FIELDS_ENCODED_AT_ONCE = 2**23
+# Trimmed from values: spaces, and the byte-order marks of files joined end to end.
 _AROUND = "\ufeff" + "".join(filter(str.isspace, map(chr, range(0x3001))))
+_ENCODED = pa.dictionary(pa.int32(), pa.large_string())
 _TRUTHS = {"true": "1", "yes": "1", "t": "1", "y": "1", "false": "0", "no": "0", "f": "0", "n": "0"}
 
 
@@ -39,8 +41,6 @@ class Places:
 
     @staticmethod
     def joined(several: Sequence["Places"]) -> "Places":
-        if len(several) == 1:
-            return several[0]
         firsts = np.cumsum([0, *(len(places.files) for places in several)])
         small = np.min_scalar_type(firsts[-1])
         file = [p.file.astype(small) + small.type(n) for p, n in zip(several, firsts, strict=False)]
@@ -109,16 +109,8 @@ class Column:
         renumbered = used.cumsum(dtype=np.int32) - 1
         return Column(self.name, self.texts.filter(used), renumbered[codes], places)
 
-    @staticmethod
-    def joined(columns: Sequence["Column"]) -> "Column":
-        if len(columns) == 1:
-            return columns[0]
-        texts = [c.texts.cast(pa.large_string()).combine_chunks() for c in columns]
-        encoded = [
-            pa.DictionaryArray.from_arrays(c.codes, t) for c, t in zip(columns, texts, strict=True)
-        ]
-        places = Places.joined([column.places for column in columns])
-        return _column(columns[0].name, encoded, places)
+    def encoded(self) -> Any:
+        return pa.DictionaryArray.from_arrays(self.codes, self.texts.combine_chunks())
 
 
 @dataclass
@@ -128,6 +120,19 @@ class Table:
     columns: dict[Any, Column]  # by position, or by role
     places: Places
     dropped: Counter[str] = field(default_factory=Counter)
+
+    @staticmethod
+    def joined(tables: Sequence["Table"]) -> "Table":
+        """With the columns that all of them have."""
+        if len(tables) == 1:
+            return tables[0]
+        places = Places.joined([table.places for table in tables])
+        whole = Table({}, places, sum((table.dropped for table in tables), Counter()))
+        for key, column in list(tables[0].columns.items()):
+            if all(key in table.columns for table in tables):
+                chunks = [table.columns.pop(key).encoded() for table in tables]
+                whole.columns[key] = _column(column.name, chunks, places)
+        return whole
 
     def __len__(self) -> int:
         return len(self.places.line)
@@ -160,43 +165,34 @@ def read_columns(
     files: Sequence[Fields], positions: Sequence[int], mostly_distinct: Collection[int] = ()
 ) -> Table:
     """Some columns of one table, which may lie in several files. Positions are the first file's."""
-    encoded: list[list[Any]] = [[] for _ in positions]
-    waiting: list[list[Any]] = [[] for _ in positions]
-    places, comments, rows, rows_waiting = [], 0, 0, 0
-
-    def encode() -> None:
-        for position, done, arrays in zip(positions, encoded, waiting, strict=True):
-            if arrays:
-                whole = pa.chunked_array(arrays)
-                if position in mostly_distinct:
-                    done.extend(whole.chunks)
-                else:
-                    done.append(whole.dictionary_encode().combine_chunks())
-                arrays.clear()
-
+    chunks: dict[int, list[Any]] = {position: [] for position in positions}
+    places, comments, rows = [], 0, 0
+    # Many at a time, or each small batch would list most of the users again.
+    at_once = _FIELDS_ENCODED_AT_ONCE // len(positions)
     for fields in files:
         lines = [np.empty(0, np.int32)]
-        for batch in fields.batches(_same_columns(files[0], fields, positions)):
-            rows, rows_waiting = rows + len(batch.lines), rows_waiting + len(batch.lines)
+        batches = fields.batches(_same_columns(files[0], fields, positions))
+        for _, group in groupby(batches, lambda batch: batch.lines[:1].sum() // at_once):
+            columns, numbers, struck_out = zip(*group, strict=True)
+            lines.append(np.concatenate(numbers).astype(np.int32))
+            rows, comments = rows + len(lines[-1]), comments + sum(struck_out)
             limit(fields.name, rows, MAX_ROWS, "rows", "takes the table")
             limit(fields.name, rows * len(positions), MAX_FIELDS, "fields", "takes the table")
-            for done, arrays, array in zip(encoded, waiting, batch.columns, strict=True):
-                if pa.types.is_dictionary(array.type):
-                    encode()
-                    done.append(array)
+            for position, arrays in zip(positions, zip(*columns, strict=True), strict=True):
+                if (array := pa.chunked_array(arrays)).null_count:
+                    raise InputError(
+                        f"{fields.name}: the column {files[0].names[position]!r} must hold one "
+                        "number, text or date a row."
+                    )
+                if position in mostly_distinct and array.type == pa.string():
+                    chunks[position] += pc.utf8_trim(array, _AROUND).chunks
                 else:
-                    arrays.append(array)
-            lines.append(batch.lines.astype(np.int32))
-            comments += batch.comments
-            if rows_waiting >= _ROWS_ENCODED_AT_ONCE:
-                encode()
-                rows_waiting = 0
+                    chunks[position].append(array.dictionary_encode().combine_chunks())
         line = np.concatenate(lines)
         places.append(Places([fields], np.zeros(len(line), np.uint8), line))
-    encode()
     whole = Places.joined(places)
-    columns = {p: _column(files[0].names[p], encoded.pop(0), whole) for p in positions}
-    return Table(columns, whole, +Counter({"comment among the rows": comments}))
+    read = {p: _column(files[0].names[p], chunks.pop(p), whole) for p in positions}
+    return Table(read, whole, +Counter({"comment among the rows": comments}))
 
 
 def _same_columns(first: Fields, other: Fields, positions: Sequence[int]) -> Sequence[int]:
@@ -210,22 +206,11 @@ def _same_columns(first: Fields, other: Fields, positions: Sequence[int]) -> Seq
     )
 
 
-def _column(name: str, arrays: list[Any], places: Places) -> Column:
-    """Values lose the spaces around them, and the byte-order marks of files joined end to end."""
-    encoded = [pa.types.is_dictionary(array.type) for array in arrays]
-    indices = [
-        a.indices.to_numpy() if is_ else None for a, is_ in zip(arrays, encoded, strict=True)
-    ]
-    # One at a time, so that no second copy of a column of times is held.
-    for index, array in enumerate(arrays):
-        arrays[index] = pc.utf8_trim(array.dictionary if encoded[index] else array, _AROUND)
-    kind = pa.large_string() if any(encoded) else pa.string()
-    texts = pa.chunked_array([array.cast(kind) for array in arrays], kind)
-    if not any(encoded):
+def _column(name: str, chunks: list[Any], places: Places) -> Column:
+    if all(chunk.type == pa.string() for chunk in chunks):
+        texts = pa.chunked_array(chunks, pa.string())
         return Column(name, texts, np.arange(len(texts), dtype=np.int32), places)
-    merged = texts.combine_chunks().dictionary_encode()
-    numbers = np.split(merged.indices.to_numpy(), np.cumsum(list(map(len, arrays)))[:-1])
-    codes = [own if rows is None else own[rows] for own, rows in zip(numbers, indices, strict=True)]
+    whole = pa.concat_arrays([chunk.dictionary_encode().cast(_ENCODED) for chunk in chunks])
+    column = Column(name, whole.dictionary, whole.indices.to_numpy(), places)
     # A file's own dictionary may list values that no row has.
-    distinct = pa.chunked_array([merged.dictionary])
-    return Column(name, distinct, np.concatenate(codes), places).taken(slice(None), places)
+    return column.respelt(pc.utf8_trim(whole.dictionary, _AROUND)).taken(slice(None), places)

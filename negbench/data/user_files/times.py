@@ -12,19 +12,13 @@ from negbench.data.user_files.table import Column
 
 DateOrder = Literal["day-first", "month-first", "year-first"]
 
-_THREE_NUMBERS = r"^(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})\.?,?(?:[ T]+|$)"
-_AS_YEAR_MONTH_DAY = {
-    "year-first": r"\1-\2-\3 ",
-    "day-first": r"\3-\2-\1 ",
-    "month-first": r"\3-\1-\2 ",
-}
+_YEAR_FIRST = r"^(\d{4})[./-] ?(\d\d?)[./-] ?(\d\d?)\.?,?(?:[ T]+|$)"
+_IN_ANY_ORDER = r"^(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{1,4})\.?,?(?:[ T]+|$)"
+_AS_ISO = {"year-first": r"\1-\2-\3 ", "day-first": r"\3-\2-\1 ", "month-first": r"\3-\1-\2 "}
 MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # pandas would fill in a missing year or day from today's date.
-_NAMES_A_DAY = (
-    rf"(?i)\d[a-z]*[ ./-]+{MONTH}[ .,/-]+\d\d(?:\d\d|[^:\d]|$)"
-    rf"|{MONTH}[ .-]+\d\d?\D.*\b\d{{4}}\b"
-)
-_NO_DATE = "is not a number or a date such as 2024-02-01 13:45"
+_DAY_MONTH_YEAR = rf"\d[a-z]*[ ./-]+{MONTH}[ .,/-]+\d\d(?:\d\d|[^:\d]|$)"
+_MONTH_DAY_YEAR = rf"{MONTH}[ .-]+\d\d?\D.*\b\d{{4}}\b"
 
 
 def read_times(column: Column, order: DateOrder | None, clock: Column | None = None) -> Array:
@@ -53,8 +47,10 @@ def _times(column: Column, order: DateOrder | None) -> Array:
         numbers = _numbers(texts)
         column.refuse(~np.isfinite(numbers), "is not a number, as the first time is")
         return _in_one_unit(numbers.to_numpy())
-    dates = _dates(column, texts.drop_duplicates(), order).dt.tz_localize(None)
-    return np.take(dates.to_numpy("datetime64[us]"), pd.factorize(texts)[0])
+    distinct = texts.drop_duplicates()
+    dates = _parsed(_rewritten(distinct, order or _likeliest_order(column, distinct)))
+    column.refuse(dates.isna(), "is no date in the order of the others, nor like 2024-02-01 13:45")
+    return np.take(dates.dt.tz_localize(None).to_numpy("datetime64[us]"), pd.factorize(texts)[0])
 
 
 def _in_one_unit(times: Array) -> Array:
@@ -81,62 +77,44 @@ def _seconds(clock: Column) -> Array:
 
 def _numbers(values: "pd.Series[str]") -> "pd.Series[Any]":
     # A comma is a decimal one, unless it could part thousands.
-    pointed = values.str.replace(r"^(\d+),(\d{1,2}|\d{4,})$", r"\1.\2", regex=True)
-    pointed = pointed.str.replace(r"^(\d{4,}),(\d+)$", r"\1.\2", regex=True)
-    return pd.to_numeric(pointed, errors="coerce")
+    decimal = ~values.str.fullmatch(r"\d{1,3}(?:,\d{3})+")
+    return pd.to_numeric(values.str.replace(",", ".").where(decimal), errors="coerce")
 
 
-def _dates(column: Column, texts: "pd.Series[str]", order: DateOrder | None) -> "pd.Series[Any]":
-    """The one reading of day and month that fits the whole column."""
-    numeric = texts.str.match(_THREE_NUMBERS.replace(r"(\d", r"(?:\d"))
-    open_to_doubt = numeric & ~texts.str.match(r"\d{4}")
-    plain = texts[~open_to_doubt]
-    dates = _parsed(_rewritten(plain, "year-first"))
-    column.refuse(dates.isna(), _NO_DATE)
-    if not open_to_doubt.any():
-        return dates
-
-    doubted = texts[open_to_doubt]
-    orders = [order] if order else list(_AS_YEAR_MONTH_DAY)
-    rewritten = {name: _rewritten(doubted, name) for name in orders}
-    # The day alone is quick to read, and rules most readings out.
-    days = {name: _iso(text.str.replace(" .*", "", regex=True)) for name, text in rewritten.items()}
-    fitting = [name for name in orders if days[name].notna().all()]
-    if not fitting:
-        closest = min(orders, key=lambda name: days[name].isna().sum())
-        column.refuse(days[closest].isna(), f"is not a {closest} date")
-    chosen = fitting[0]
-    for other in fitting[1:]:
-        problem = f"may be {chosen} or {other}. Say which with --date-order"
-        column.refuse(days[chosen] != days[other], problem)
-    settled = _parsed(rewritten[chosen])
-    column.refuse(settled.isna(), _NO_DATE)
-    return dates.reindex(texts.index).fillna(settled)
+def _likeliest_order(column: Column, texts: "pd.Series[str]") -> str:
+    """Of day, month and year. Refuses a column that two orders fit."""
+    days = texts[texts.str.match(r"\d\d?[./-]")].str.replace(r"[ T,]+\d+:.*", "", regex=True)
+    read = {order: _parsed(_rewritten(days.drop_duplicates(), order)) for order in _AS_ISO}
+    best, *others = sorted(read, key=lambda order: read[order].isna().sum())
+    for other in (order for order in others if read[order].notna().all()):
+        problem = f"may be {best} or {other}. Say which with --date-order"
+        column.refuse(read[best] != read[other], problem)
+    return best
 
 
 def _rewritten(texts: "pd.Series[str]", order: str) -> "pd.Series[str]":
-    texts = texts.str.replace(_THREE_NUMBERS, _AS_YEAR_MONTH_DAY[order], regex=True)
-    # Years of two digits run from 1969 to 2068, as in POSIX.
-    texts = texts.str.replace(r"^(69|[789]\d)-(\d+)-", r"19\1-\2-", regex=True)
-    texts = texts.str.replace(r"^(\d\d)-(\d+)-", r"20\1-\2-", regex=True)
-    return texts.str.replace(" UTC$", "Z", regex=True).str.strip()
-
-
-def _iso(texts: "pd.Series[str]") -> "pd.Series[Any]":
-    whole = texts.str.match(r"\d{4}-\d\d?-\d\d?(?: |$)|\d{8}T")
-    return _in_format(texts.where(whole), "ISO8601")
+    for spelling, iso in [
+        (_YEAR_FIRST, _AS_ISO["year-first"]),
+        (_IN_ANY_ORDER, _AS_ISO[order]),
+        (r"^(69|[789]\d)(-\d+-)", r"19\1\2"),  # years of two digits run from 1969, as in POSIX
+        (r"^(\d\d-\d+-)", r"20\1"),
+        (" UTC$", "Z"),
+    ]:
+        texts = texts.str.replace(spelling, iso, regex=True)
+    return texts.str.strip()
 
 
 def _parsed(texts: "pd.Series[str]") -> "pd.Series[Any]":
-    dates = _iso(texts)
+    dates = _in_format(texts.where(texts.str.match(r"\d{4}-\d\d?-\d\d?(?: |$)|\d{8}T")), "ISO8601")
     rest = texts[dates.isna()].str.replace(r"(?i) ?([ap]m)$", r" \1", regex=True)
+    rest = rest[rest.str.contains(r"\d")]  # in any format, pandas takes "now" and "today"
     for clock in ("%I:%M:%S %p", "%I:%M %p", "%I:%M:%S.%f %p"):
         dates = dates.fillna(_in_format(rest, f"%Y-%m-%d {clock}"))
         rest = rest[dates.loc[rest.index].isna()]
     # Only month names take pandas's slow parser.
-    return dates.fillna(_in_format(rest[rest.str.contains(_NAMES_A_DAY)], "mixed"))
+    named = rest.str.contains(f"(?i){_DAY_MONTH_YEAR}|{_MONTH_DAY_YEAR}")
+    return dates.fillna(_in_format(rest[named], "mixed"))
 
 
 def _in_format(texts: "pd.Series[str]", format: str) -> "pd.Series[Any]":
-    digits = texts.where(texts.str.contains(r"\d"))  # in any format, pandas takes "now" and "today"
-    return pd.to_datetime(digits, format=format, utc=True, errors="coerce").dt.as_unit("us")
+    return pd.to_datetime(texts, format=format, utc=True, errors="coerce").dt.as_unit("us")

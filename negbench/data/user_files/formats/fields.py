@@ -11,13 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from negbench.data.dataset import Array
-from negbench.data.user_files.formats.layout import MISSING
 
 SAMPLED_ROWS = 100
+MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "(null)", "none", "\\n", "?", "-")
 
 
 class Batch(NamedTuple):
-    columns: list[Any]  # Arrow arrays of text, perhaps dictionary-encoded; "" for a missing value
+    columns: list[Any]  # Arrow text, perhaps dictionary-encoded: "" if missing, null if nested
     lines: Array  # of each row, from 1
     comments: int = 0  # among the rows, where one may be a row that was struck out
 
@@ -35,24 +35,36 @@ class Fields:
     title_lines: int = 0  # above the table, and neither blank nor comments
     declares: Literal["graph", "bipartite"] | None = None
 
+    @classmethod
+    def of_arrays(cls, name: str, arrays: Sequence[Array]) -> "Fields":
+        """For the entries of a matrix or a vector, which their libraries read whole."""
+        columns = [as_text(pa.array(array).dictionary_encode()) for array in arrays]
+        samples = [column[:SAMPLED_ROWS].to_pylist() for column in columns]
+
+        def batches(positions: Sequence[int]) -> Iterator[Batch]:
+            yield Batch([columns[p] for p in positions], np.arange(len(arrays[0])) + 1)
+
+        return cls(name, None, samples, batches, "entry")
+
     @cached_property
     def names(self) -> list[str]:
         """The header, or where there is none, the numbers from 1."""
         header = self.header or [""] * len(self.samples)
         return [name or str(position + 1) for position, name in enumerate(header)]
 
-    def holds(
-        self, position: int, pattern: str, share: float = 1, or_nothing: bool = False
-    ) -> bool:
-        """Whether the column's first values match, leaving out the missing ones."""
-        values = self.samples[position] if position < len(self.samples) else []
-        fits = [bool(re.fullmatch(pattern, v)) for v in values if v and v.lower() not in MISSING]
-        return sum(fits) >= share * len(fits) if fits else or_nothing
+    def values(self, position: int) -> list[str]:
+        """The column's first values, without the missing ones."""
+        return [v for v in self.samples[position] if v and v.lower() not in MISSING]
+
+    def holds(self, position: int, pattern: str, share: float = 1) -> bool:
+        fits = [bool(re.fullmatch(pattern, value)) for value in self.values(position)]
+        return bool(fits) and sum(fits) >= share * len(fits)
 
     def shown(self) -> str:
         columns = zip(self.names[:12], self.samples, strict=False)
         firsts = [f"{name}={''.join(values[:1])[:24]!r}" for name, values in columns]
-        return f"its columns are {', '.join(firsts)}{', ...' * (len(self.names) > 12)}"
+        firsts += ["..."] * (len(self.names) > 12)
+        return f"its {len(self.names):,} columns are {', '.join(firsts)}"
 
 
 def as_text(values: Any) -> Any:
@@ -63,7 +75,10 @@ def as_text(values: Any) -> Any:
         return pa.DictionaryArray.from_arrays(indices, texts)
     if pa.types.is_timestamp(values.type):
         values = values.cast(pa.timestamp("us"), safe=False)
-    text = values.cast(pa.string())
+    try:
+        text = values.cast(pa.string())
+    except pa.ArrowException:
+        return pa.nulls(len(values), pa.string())
     if pa.types.is_floating(values.type):
         numbers = values.cast(pa.float64()).to_numpy(zero_copy_only=False)
         whole = (np.abs(numbers) < 2**53) & (numbers == np.floor(numbers))

@@ -1,8 +1,8 @@
 """One file of the user's, wherever it lies, as bytes or as text within the limits."""
 
-import codecs
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from negbench.errors import InputError
 
@@ -21,8 +21,20 @@ MAX_COLUMNS = 50_000
 MAX_LINE = 2_000_000
 BLOCK = 2**22
 _GZIP = b"\x1f\x8b"
-# A byte that does not decode becomes NUL, so that one search finds the line of either.
-codecs.register_error("negbench.nul", lambda error: ("\0", error.end))
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # NUL, or a byte that did not decode
+
+
+class Block(NamedTuple):
+    first_line: int
+    text: str  # whole lines, each with its line feed
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return enumerate(self.text[:-1].split("\n"), self.first_line)
+
+    def pieces(self, size: int) -> Iterator["Block"]:
+        lines = self.text[:-1].split("\n")
+        for start in range(0, len(lines), size):
+            yield Block(self.first_line + start, "\n".join(lines[start : start + size]) + "\n")
 
 
 @dataclass(frozen=True)
@@ -67,31 +79,28 @@ class File:
                 limit(self.name, lines, MAX_ROWS, "rows", "unpacks to")
         return start
 
-    def blocks(self, size: int = BLOCK) -> Iterator[str]:
-        """The text, in pieces of whole lines that each end with a line feed."""
-        lines, encoding = 0, self.encoding or "UTF-8"
+    def blocks(self, size: int | None = None, first_line: int = 1) -> Iterator[Block]:
+        line, encoding = first_line, self.encoding or "UTF-8"
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, encoding, "negbench.nul")
+            source = io.TextIOWrapper(stream, encoding, "surrogateescape")
             try:
-                while block := text.read(size):
-                    rest = text.readline(MAX_LINE + 1)
-                    block = (block if lines else block.removeprefix("\ufeff")) + rest
-                    if (nul := block.find("\0")) >= 0:
-                        raise _not_text(self.name, lines + block.count("\n", 0, nul) + 1, encoding)
+                for _ in range(first_line - 1):
+                    source.readline()
+                while text := source.read(size or BLOCK):
+                    rest = source.readline(MAX_LINE + 1)
+                    text = (text + rest).removeprefix("\ufeff").removesuffix("\n") + "\n"
+                    if ("\0" in text or not text.isascii()) and (bad := _NOT_TEXT.search(text)):
+                        line += text.count("\n", 0, bad.start())
+                        raise UnicodeError
                     limit(self.name, len(rest), MAX_LINE, "characters", "has a line")
-                    block += "" if block.endswith("\n") else "\n"
-                    lines += block.count("\n")
-                    limit(self.name, lines, MAX_ROWS, "rows")
-                    yield block
+                    yield Block(line, text)
+                    line += text.count("\n")
+                    limit(self.name, line - 1, MAX_ROWS, "rows")
             except UnicodeError:
-                raise _not_text(self.name, lines + 1, encoding) from None
-
-
-def _not_text(name: str, line: int, encoding: str) -> InputError:
-    return InputError(
-        f"{name}, line {line}: a byte is NUL, or is not {encoding} text. Say how it was saved: "
-        "--encoding latin-1, cp1252 (Windows) or utf-16, for example."
-    )
+                raise InputError(
+                    f"{self.name}, line {line}: a byte is NUL, or is not {encoding} text. Say how "
+                    "it was saved: --encoding latin-1, cp1252 (Windows) or utf-16, for example."
+                ) from None
 
 
 def limit(name: str, found: int, most: int, of: str, verb: str = "is") -> None:

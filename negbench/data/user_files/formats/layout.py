@@ -2,18 +2,21 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
+from statistics import mode
+from typing import Any
 
+from negbench.data.user_files.formats.fields import MISSING
 from negbench.errors import InputError
 
 SEPARATORS = ("\t", ",", ";", "|", "::", " ")
 # With anything else straight after the mark, a line may start with an id such as #1.
 COMMENT = re.compile(r"^[ \t]*[#%](?:[ \t#%=*-].*)?$", re.MULTILINE)
 ADJACENCY_HINT = "For lines of 'user item item ...', pass --format adjacency."
-MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "(null)", "none", "\\n", "?", "-")
-_FIGURES = re.compile(r"[-+]?[.,]?\d[-+\d.,:/ eETZ]*")  # a number or a date
+_NUMBER_OR_DATE = re.compile(r"[-+]?[.,]?\d[-+\d.,:/ eETZ]*")
+_RULE = re.compile(r"[| ]*--[-+|,; \t]*")  # as SQL clients draw under a header
+_TWO_IDS_WITH_COLONS = re.compile(r"[^\s:]+::[^\s:]+ +[^\s:]+::[^\s:]+")  # a::1 b::2
 
 IsHeader = Callable[[list[str]], bool]
 
@@ -26,66 +29,70 @@ class Layout:
     header: list[str] | None
     title_lines: int
 
+    @property
+    def delimiter(self) -> str:
+        """The one character that stands for the separator in the parsers."""
+        return "\t" if self.separator == "::" else self.separator
+
 
 def find_layout(name: str, lines: list[str], is_header: IsHeader, ids: Container[str]) -> Layout:
     """`is_header` knows the names that are looked for. A line that starts with an id is a row."""
-    body = [i for i, line in enumerate(lines) if line.strip('\t,;| "') and line[0] not in "#%"]
-    for index, line in enumerate(lines):
-        if any(fields_of(line, s)[0] in ids for s in SEPARATORS if s in line.strip()):
+    filled = {index: line for index, line in enumerate(lines) if line.strip('\t,;| "')}
+    body = {index: line for index, line in filled.items() if line[0] not in "#%"}
+    for index, line in filled.items():
+        if any(_fields(line, s)[0] in ids for s in SEPARATORS if s in line.strip()):
             break
-        above = sum(i < index for i in body)
-        below = [lines[i] for i in body[above:] if i > index][:5]
-        for separator in (s for s in SEPARATORS if s in line):
-            header = fields_of(line.lstrip("#% "), separator)
-            rows = [fields_of(row, separator) for row in below]
-            if line.startswith("#\t") and rows and len(rows[0]) != len(header):
-                header = header[1:]  # else # heads a column of row numbers
-            if not is_header(header) or (
-                rows and rows[0] != header and rows[0][0] and is_header(rows[0])
-            ):
-                continue
-            # Prose such as "# user item pairs" names both, but is not as wide as the rows.
-            prose = separator == " " or index not in body
-            fits = [len(row) == len(header) if prose else len(row) > 1 for row in rows]
+        above = [body[i] for i in body if i < index]
+        below = [body[i] for i in body if i > index][:5]
+        for separator in SEPARATORS:
+            header = _header(line, below, separator, is_header)
             # Further down, "u,v" is more likely an edge between two nodes named by letters.
-            if (any(fits) or not rows) and not (above and max(map(len, header)) == 1):
-                _refuse_rows_above(name, [lines[i] for i in body[:above]], separator, header)
-                return Layout(separator, index + 1, len(header), header, above)
-    return _without_known_header(name, lines, body, ids)
+            if header and not (above and max(map(len, header)) == 1):
+                rows = [_fields(title, separator) for title in above]
+                if sum(len(r) == len(header) and has_digit(r[0]) and r[1] != "" for r in rows) > 2:
+                    raise InputError(f"{name} has rows above its header. Move it to the top.")
+                ruled = bool(_RULE.fullmatch(body.get(index + 1, "")))
+                return Layout(separator, index + 1 + ruled, len(header), header, len(above))
+    return _without_known_header(name, lines, body, ids) if body else Layout(",", 0, 0, None, 0)
 
 
-def _refuse_rows_above(name: str, lines: list[str], separator: str, header: list[str]) -> None:
-    rows = [fields_of(line, separator) for line in lines if has_digit(line)]
-    if sum(len(row) == len(header) and all(row[:2]) and has_digit(row[0]) for row in rows) > 2:
-        raise InputError(f"{name} has rows above its header. Move the header to the top.")
+def _header(line: str, below: list[str], separator: str, is_header: IsHeader) -> list[str] | None:
+    header = _fields(line.lstrip("#% "), separator)
+    if len(header) < 2:
+        return None
+    rows = [_fields(row, separator) for row in below] or [header]
+    if line.startswith("#\t") and len(rows[0]) != len(header):
+        header = header[1:]  # else # heads a column of row numbers
+    # Prose such as "# user item pairs" names both, but is not as wide as the rows.
+    prose = separator == " " or line[0] in "#%"
+    fits = any(len(row) == len(header) if prose else len(row) > 1 for row in rows)
+    is_title = rows[0] != header and rows[0][0] and is_header(rows[0])
+    return header if is_header(header) and fits and not is_title else None
 
 
 def _without_known_header(
-    name: str, lines: list[str], body: list[int], ids: Container[str]
+    name: str, lines: list[str], body: dict[int, str], ids: Container[str]
 ) -> Layout:
-    if not body:
-        return Layout(",", len(lines), 0, None, 0)
-    separator = _separator([lines[i] for i in body])
-    rows = {i: fields_of(lines[i], separator) for i in body if separator}
-    rows = {i: row for i, row in rows.items() if sum(map(bool, row)) > 1}
+    separator = _separator(list(body.values()))
+    rows = {i: row for i in body if sum(map(bool, row := _fields(body[i], separator))) > 1}
     if not rows:
         raise InputError(f"{name} is not a table: each line needs two fields or more.")
-    ((usual_width, _),) = Counter(map(len, rows.values())).most_common(1)
-    first = next(
-        i for i, row in rows.items() if not ids or row[0] in ids or len(row) == usual_width
-    )
-    top, width = rows[first], len(rows[first])
-    for index, line in enumerate(lines[:first]):
+    widths = [len(row) for row in rows.values()]
+    # Above rows that start with ids, a line of another width is a title.
+    usual = mode(widths)
+    first = next(i for i, row in rows.items() if not ids or row[0] in ids or len(row) == usual)
+    top, *others = (row for i, row in rows.items() if i >= first)
+    for number, line in enumerate(lines[:first], 1):
         marked = line.startswith(("#", "%")) and not COMMENT.match(line)
-        if marked and len(fields_of(line, separator)) == width:
+        if marked and len(_fields(line, separator)) == len(top):
             raise InputError(
-                f"{name}, line {index + 1}: {line[:60]!r} may be a comment or a row. "
+                f"{name}, line {number}: {line[:60]!r} may be a comment or a row. "
                 f"Put a space after the {line[0]}, or add a header such as user{separator}item."
             )
-    headed = top[0] not in ids and _stands_out(top, [row for i, row in rows.items() if i > first])
-    if not headed and not ids and len({len(row) for row in rows.values()}) > 2:
+    header = top if top[0] not in ids and _stands_out(top, others) else None
+    if not header and not ids and len(set(widths)) > 2:
         raise InputError(f"{name} has no header, and rows of many lengths. {ADJACENCY_HINT}")
-    return Layout(separator, first + headed, width, top if headed else None, body.index(first))
+    return Layout(separator, first + bool(header), len(top), header, list(body).index(first))
 
 
 def _stands_out(top: list[str], rows: list[list[str]]) -> bool:
@@ -96,32 +103,39 @@ def _stands_out(top: list[str], rows: list[list[str]]) -> bool:
         if below and word and word.lower() not in MISSING:
             if position < 2 and not has_digit(word) and all(map(has_digit, below)):
                 return True
-            if all(map(_FIGURES.fullmatch, below)):
-                over_figures.append(not _FIGURES.fullmatch(word))
+            if all(map(_NUMBER_OR_DATE.fullmatch, below)):
+                over_figures.append(not _NUMBER_OR_DATE.fullmatch(word))
     return top[:3] == ["", "0", "1"] or (bool(over_figures) and all(over_figures))
 
 
 def _separator(lines: list[str]) -> str:
-    # In "a::1 b::2" the colons are part of the ids.
-    colons = re.compile(r"(?![^\s:]+::[^\s:]+ +[^\s:]+::[^\s:]+$)[^\t,;|]*::[^\t,;|]*")
-    if 2 * sum(bool(colons.fullmatch(line)) for line in lines) > len(lines):
-        return "::"
-    usual = [s for s in "\t,;| " if 2 * sum(len(fields_of(x, s)) > 1 for x in lines) > len(lines)]
-    if not usual or usual[0] in "\t ":
-        return "".join(usual[:1])
-    # In "7;0,5" and in "7,9,a;b", the one that ends the first field separates.
-    marks = [s for s in usual if s != " "]
-    return min(marks, key=lambda s: sum(len(fields_of(line, s)[0]) for line in lines))
+    """Of those that part most lines: a tab, else the first mark, as in 7;0,5, else :: or spaces."""
+    usual = [s for s in SEPARATORS if 2 * sum(len(_fields(x, s)) > 1 for x in lines) > len(lines)]
+    if marks := [s for s in usual if s in (",", ";", "|") and "\t" not in usual]:
+        return min(marks, key=lambda s: sum(len(_fields(line, s)[0]) for line in lines))
+    if not usual or (usual[0] == "::" and _TWO_IDS_WITH_COLONS.fullmatch(lines[-1])):
+        return " "
+    return usual[0]
 
 
-def fields_of(line: str, separator: str) -> list[str]:
+def _fields(line: str, separator: str) -> list[str]:
     if separator == "::":
         line, separator = line.replace("::", "\t"), "\t"
-    line = line.strip() if separator == " " else line
-    if line.count('"') % 2 or len(line) > csv.field_size_limit():
-        return [field.strip() for field in line.split(None if separator == " " else separator)]
-    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [field.strip() for field in row]
+    try:
+        quoted = '"' in line and next(csv_rows([line.strip(" ")], separator))
+    except csv.Error:
+        quoted = []
+    return [field.strip() for field in quoted] if quoted else split_line(line, separator)
+
+
+def csv_rows(lines: Iterable[str], delimiter: str) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
+def split_line(line: str, delimiter: str) -> list[str]:
+    """For a line without proper quoting: a quote is text, unless two enclose a whole field."""
+    fields = [field.strip() for field in line.split(None if delimiter == " " else delimiter)]
+    return [re.sub(r'^"([^"]*)"$', r"\1", field) for field in fields] if '"' in line else fields
 
 
 def has_digit(text: str) -> bool:

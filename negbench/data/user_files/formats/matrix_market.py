@@ -1,12 +1,9 @@
 """Matrix Market coordinates, by SciPy. Rows and columns keep their numbers from 1."""
 
 import io
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
-import pyarrow as pa
-
-from negbench.data.user_files.formats.fields import SAMPLED_ROWS, Batch, Fields, as_text
+from negbench.data.user_files.formats.fields import Fields
 from negbench.data.user_files.formats.file import MAX_ROWS, File, limit
 from negbench.errors import InputError
 
@@ -14,7 +11,7 @@ from negbench.errors import InputError
 def open_matrix_market(file: File) -> Fields:
     from scipy.io import mminfo, mmread
 
-    banner, _, body = "".join(file.blocks()).partition("\n")
+    banner, _, body = "".join(block.text for block in file.blocks()).partition("\n")
     words = banner.lower().split()
     if len(words) != 5 or words[2] != "coordinate" or words[3] == "complex":
         raise InputError(
@@ -29,16 +26,8 @@ def open_matrix_market(file: File) -> Fields:
         matrix = mmread(io.BytesIO(content))
     except (ValueError, OverflowError) as error:
         raise InputError(f"{file.name} is not a whole Matrix Market file: {error}") from None
-    arrays = [matrix.row + 1, matrix.col + 1, *([] if words[3] == "pattern" else [matrix.data])]
-    columns = [as_text(pa.array(array).dictionary_encode()) for array in arrays]
-
-    def batches(positions: Sequence[int]) -> Iterator[Batch]:
-        yield Batch([columns[position] for position in positions], np.arange(entries) + 1)
-
-    samples = [column[:SAMPLED_ROWS].to_pylist() for column in columns]
+    values = [] if words[3] == "pattern" else [matrix.data]
+    fields = Fields.of_arrays(file.name, [matrix.row + 1, matrix.col + 1, *values])
     if height != width:
-        return Fields(file.name, None, samples, batches, "entry", declares="bipartite")
-    symmetric = words[4] != "general"
-    return Fields(
-        file.name, None, samples, batches, "entry", declares="graph" if symmetric else None
-    )
+        return replace(fields, declares="bipartite")
+    return fields if words[4] == "general" else replace(fields, declares="graph")

@@ -30,11 +30,11 @@ def _open(file: File, is_header: IsHeader, ids: Container[str]) -> Fields:
         return replace(open_delimited(sheet_as_text(file), is_header, ids), unit="row")
     if name.endswith((".xls", ".ods", ".npy", ".npz", ".pkl", ".pt", ".zip", ".tar", ".tgz")):
         raise InputError(f"{file.name} is not a table. Save it as CSV, Parquet or xlsx.")
-    start = next(file.blocks(4096), "")
+    start = next((block.text for block in file.blocks(4096)), "")
     if name.endswith(".mtx") or re.match(r"(?i)%+MatrixMarket", start):
         return open_matrix_market(file)
     if re.match(r"""\s*(\[\s*)?\{\s*["']""", start) or name.endswith((".jsonl", ".ndjson")):
-        return open_json_lines(file) if start else open_delimited(file, is_header, ids)
+        return open_json_lines(file)
     return open_delimited(file, is_header, ids)
 
 

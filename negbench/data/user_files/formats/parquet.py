@@ -35,11 +35,9 @@ def open_parquet(file: File) -> Fields:
     # As dictionaries, so that a long text that many rows share is held once.
     texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
     with _opened(file, read_dictionary=texts) as parquet:
-        first = next(parquet.iter_batches(SAMPLED_ROWS, use_threads=False), None)
-        samples = [
-            [] if first is None or name in ranges else _sample(first.column(position))
-            for position, name in enumerate(header)
-        ]
+        first = next(parquet.iter_batches(SAMPLED_ROWS, use_threads=False), ())
+    samples = [[(text.as_py() or "")[:100] for text in as_text(c)] for c in first]
+    samples += [[] for _ in header[len(samples) :]]
 
     def batches(positions: Sequence[int]) -> Iterator[Batch]:
         names, done = [header[position] for position in positions], 0
@@ -48,11 +46,11 @@ def open_parquet(file: File) -> Fields:
         with _opened(file, read_dictionary=texts) as parquet:
             for batch in parquet.iter_batches(_ROWS_AT_ONCE, columns=stored, use_threads=False):
                 rows = done + np.arange(len(batch))
-                index = {
+                read = dict(zip(batch.column_names, batch.columns, strict=True))
+                read |= {
                     name: pa.array(start + step * rows) for name, (start, step) in ranges.items()
                 }
-                columns = [_text(file, n, index[n] if n in index else batch[n]) for n in names]
-                yield Batch(columns, rows + 1)
+                yield Batch([as_text(read[name]) for name in names], rows + 1)
                 done += len(batch)
 
     unnamed = header == [str(position) for position in range(len(header))]
@@ -68,19 +66,3 @@ def _opened(file: File, **options: Any) -> Iterator[Any]:
             yield pq.ParquetFile(stream if plain else pa.BufferReader(stream.read()), **options)
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{file.name} is not a whole Parquet file: {error}") from None
-
-
-def _sample(values: Any) -> list[str]:
-    try:
-        return [text.as_py()[:100] for text in as_text(values)]
-    except pa.ArrowException:
-        return []
-
-
-def _text(file: File, name: str, values: Any) -> Any:
-    try:
-        return as_text(values)
-    except pa.ArrowException:
-        raise InputError(
-            f"{file.name}: the column {name!r} must hold one number, text or date a row."
-        ) from None
