@@ -247,6 +247,21 @@ def test_the_contract_catches_a_model_that_ranks_otherwise_than_it_scores():
         suite.test_it_offers_what_it_says(suite.trial_on("recommend"))
 
 
+def test_an_edited_model_is_scored_again_only_if_it_computes_the_same(train, cli):
+    forward = "forward = lambda self, _: api.View(self.rows)"
+    record = train("--json --model", subclass(forward, "model", "mf")).one
+    subclass(f"{forward}  # a remark", "model", "mf")
+    assert cli("evaluate --json", record["id"]).one["metrics"] == record["metrics"]
+    subclass(forward.replace("self.rows", "self.rows.flip(0)"), "model", "mf")
+    assert cli("evaluate", record["id"]).refused("does not fit today's sub.py:Sub")
+
+
+def test_a_skipped_run_is_not_sent_to_a_setting_that_its_model_lacks(train):
+    name = subclass("offers = ('embeddings',)", "model", "mf")
+    outcome = train("--sampler in-batch --model", name)
+    assert outcome.refused("dot-product scores") and "decoder" not in outcome.err
+
+
 @pytest.mark.parametrize("span", ["1, 1", "0, 1, log=True"])
 def test_a_range_that_cannot_be_searched_is_refused(span, train):
     assert train("--sampler", subclass(f"search = {{'k': api.Range({span})}}")).refused("Range")

@@ -138,20 +138,9 @@ def _listed(names: Names) -> Sequence[str]:
 
 
 def _frame(records: Iterable[Record]) -> pd.DataFrame:
-    names = (
-        "id",
-        "status",
-        "reason",
-        "reused",
-        "dataset",
-        "split",
-        "model",
-        "sampler",
-        "loss",
-        "seed",
-    )
+    names = "id status reason reused dataset split model sampler loss seed epochs best_epoch"
     return pd.DataFrame(
-        {name: getattr(record, name) for name in (*names, "epochs", "best_epoch")}
+        {name: getattr(record, name) for name in names.split()}
         | record.metrics["test"]
         | {f"valid_{name}": value for name, value in record.metrics["valid"].items()}
         | {f"{name}_seconds": value for name, value in record.seconds.items()}

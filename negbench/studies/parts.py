@@ -11,9 +11,10 @@ from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS, Entry, Regis
 from negbench.errors import unknown
 from negbench.results.config import Choice, Training
 
+# The model's setting that gives it, if the model has that setting.
 _REMEDIES = {
-    Capability.DOT_PRODUCTS: " (model.decoder=dot gives them)",
-    Capability.UNIT_LENGTH: " (model.unit_length=true gives them)",
+    Capability.DOT_PRODUCTS: ("decoder", "dot"),
+    Capability.UNIT_LENGTH: ("unit_length", "true"),
 }
 
 
@@ -158,4 +159,9 @@ class Parts:
             if part is self.loss and part.kind.by_cosine(config):
                 needs.append(Capability.DOT_PRODUCTS)
             for need in (need for need in needs if need not in offered):
-                yield f"{part.name} needs {need}, which {lacker} lacks{_REMEDIES.get(need, '')}"
+                yield f"{part.name} needs {need}, which {lacker} lacks{self._remedy(need)}"
+
+    def _remedy(self, need: Capability) -> str:
+        key, value = _REMEDIES.get(need, ("", ""))
+        has_it = self.model and key in self.model.kind.Config.model_fields
+        return f" (model.{key}={value} gives them)" if has_it else ""

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext
+from math import isclose
+from typing import Any
 
 import torch
 
@@ -13,7 +15,8 @@ from negbench.data.splits.split import stored_split
 from negbench.errors import DamagedError, InputError
 from negbench.results.record import Record
 from negbench.results.store import RunFolder
-from negbench.training.assembly import build, floor_of, score
+from negbench.tasks.base import Task
+from negbench.training.assembly import build, floor_of, judged, score
 
 
 def rescore(
@@ -41,6 +44,7 @@ def _rescored(
             "with 'negbench split' and the data options of the run."
         )
     task = TASKS.load(split.task)(split, device)
+    model = _trained(record, folder, task)
     if negatives:
         task = task.against(negatives)
         record.data.protocol["negatives"] = negatives
@@ -48,20 +52,32 @@ def _rescored(
     usual = task.metrics_for(kind) if negatives else record.metrics["test"]
     names = list(map(task.metric_checker(), metrics or usual))
 
-    model = build(MODELS, record.config.model, task.graph)
-    if record.config.training:
-        try:
-            weights, _ = read_tensors(folder.weights)
-        except DamagedError as error:
-            raise InputError(f"{error} Train the run again with --force.") from error
-        try:
-            model.to(device).load_state_dict(weights)
-        except RuntimeError as error:
-            raise InputError(
-                f"{folder.weights} does not fit today's {record.model}. Train the run again."
-            ) from error
     started = time.perf_counter()
     record.metrics = score(task, record.config, model, names)
     record.seconds["evaluate"] = time.perf_counter() - started
     record.floor = floor_of(task, names)
     return record
+
+
+def _trained(record: Record, folder: RunFolder, task: Task[Any]) -> Any:
+    config = record.config
+    model = build(MODELS, config.model, task.graph)
+    if not config.training:
+        return model
+    try:
+        weights, _ = read_tensors(folder.weights)
+    except DamagedError as error:
+        raise InputError(f"{error} Train the run again with --force.") from error
+    misfit = InputError(
+        f"{folder.weights} does not fit today's {record.model}. Train the run again."
+    )
+    try:
+        model.to(task.device).load_state_dict(weights)
+    except RuntimeError as error:
+        raise misfit from error
+    if MODELS.plug_in(record.model):  # an edit may have changed what the same weights compute
+        monitor = config.training.monitor
+        today = task.evaluate(judged(task, config, model, "valid"), "valid", [monitor])[monitor]
+        if not isclose(today, record.metrics["valid"][monitor], rel_tol=0.01):
+            raise misfit
+    return model

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import torch
 
@@ -42,17 +42,22 @@ class Execution:
         return choose_device(self.device, None).type
 
     def _forced(self, job: Job) -> bool:
+        if job.obstacle:
+            return False
         return self.force or (self.force_plug_ins and bool(plug_ins_of(job.config)))
 
     def stored(self, job: Job) -> Record | None:
         """The job's record, if that takes no work."""
+        return None if self._forced(job) else self._kept(job)
+
+    def _kept(self, job: Job) -> Record | None:
         if job.obstacle:
             return job.record(status="skipped", reason=job.obstacle)
-        return None if self._forced(job) else self.store.folder(job.id).finished()
+        return self.store.folder(job.id).finished()
 
     def _to_retrain(self, jobs: Sequence[Job]) -> set[str]:
         """Marks the forced runs, so that after a kill the same --force goes on where it was."""
-        forced = {j.id: self.store.folder(j.id) for j in jobs if not j.obstacle and self._forced(j)}
+        forced = {job.id: self.store.folder(job.id) for job in jobs if self._forced(job)}
         command = digest(sorted(forced))
         marked = {
             key
@@ -71,12 +76,8 @@ class Execution:
     def run(self, jobs: Sequence[Job]) -> Iterator[Record]:
         """A record for each job, in their order."""
         distinct, retrained = {job.id: job for job in jobs}, self._to_retrain(jobs)
-        unforced = replace(self, force=False, force_plug_ins=False)
-        records = {
-            job.id: record
-            for job in distinct.values()
-            if job.id not in retrained and (record := unforced.stored(job))
-        }
+        kept = (self._kept(job) for job in distinct.values() if job.id not in retrained)
+        records = {record.id: record for record in kept if record}
         pending = [job for job in distinct.values() if job.id not in records]
         finishing = _reporting(self._execute(pending), len(pending))
         for job in jobs:
