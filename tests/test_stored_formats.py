@@ -51,13 +51,14 @@ def test_baselines_still_judge_their_study(baseline, cli):
     assert score["baseline"] == pytest.approx(fmean(cell["metrics"]["recall@20"][:2]))
 
 
-@each("*/recipes/tuned.yaml")
-def test_the_winners_of_recipes_give_their_validation_scores(folder, cli):
+@each("*/*/tuned.yaml")
+def test_winners_give_their_validation_scores(folder, cli):
     within(folder)
     data = "--set data.users=60 --set data.items=60 --set data.interactions=220"
     fixed = f"{data} --set model.dim=4 --epochs 3 --model mf --device cpu"
     for winner in yaml.safe_load(Path("tuned.yaml").read_text())["winners"]:
         record = cli(f"train {fixed} --sampler {winner['sampler']} --config tuned.yaml --json").one
         assert record["tuning"] == {"source": "tuned", "trials": 3, "stale": False}
+        assert record["config"]["training"]["rank_by"] == "score"
         valid = record["metrics"]["valid"]["recall@20"]
         assert valid == pytest.approx(winner["valid"]["recall@20"])

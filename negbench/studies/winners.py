@@ -94,6 +94,7 @@ def _short(name: str) -> str:
 
 
 def _migrated(winner: Winner) -> Winner:
-    return winner.model_copy(
-        update={"loss": _LOSSES_SINCE_FORMAT_2.get(winner.sampler, winner.loss)}
-    )
+    # Its trials were ranked by score, even where they trained on cosines.
+    ranking = {"rank_by": "score"} if winner.set.get("loss.cosine") else {}
+    loss = _LOSSES_SINCE_FORMAT_2.get(winner.sampler, winner.loss)
+    return winner.model_copy(update={"loss": loss, "set": ranking | winner.set})
