@@ -12,6 +12,8 @@ mf:
   nmrn: {}
   mixgcf: {}
   debiased: {}
+  rans: &every-epoch {delta: 1.0, eta: 0.37, oversample: 3}
+  warp: {l2: 1.0}
 
 lightgcn:
   uniform: {}
@@ -23,6 +25,7 @@ lightgcn:
   nmrn: {lr: 0.003}
   mixgcf: {}
   debiased: {prior_ratio: 20.0}
+  rans: *every-epoch
 
 gcn:
   uniform-pairs: {}

@@ -9,7 +9,7 @@ notes:
     once for the others. The paper trains only the GCN with RANS.
   - >-
     The preset tuned has winners from the first split's validation pairs: 8 trials for each model, with UNS,
-    and 8 for RANS's own settings. elph keeps its defaults, for lack of computing time.
+    and 8 for RANS's trigger and draws. elph keeps its defaults, for lack of computing time.
 datasets: [cora, citeseer]
 splits: 5
 models:
