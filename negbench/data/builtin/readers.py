@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,12 +26,12 @@ def pickled_parts(paths: list[Path]) -> Dataset:
     return from_rows(pd.concat(parts))
 
 
-def text_parts(paths: list[Path], format: str = "table", merge: bool = False) -> Dataset:
+def text_parts(paths: list[Path], merge: bool = False, **reading: Any) -> Dataset:
     """Train, perhaps valid, and test. With `merge`, the publisher's split is discarded."""
     indices = range(3) if len(paths) == 3 else (0, 2)
     parts: dict[int | None, list[File]]
     parts = {index: [File.at(path)] for index, path in zip(indices, paths, strict=True)}
-    read = read_interactions(parts, Reading(format=format))
+    read = read_interactions(parts, Reading(**reading))
     return users_and_items(replace(read, parts=None) if merge else read)
 
 
