@@ -36,6 +36,11 @@ def test_seeds_are_averaged_in_fractions_for_csv_and_percent_for_markdown(train,
     assert f"{100 * mean:.2f} ± {100 * std:.2f}" in cli("report").out
 
 
+def test_another_loss_is_not_reported_as_other_code(train):
+    printed = train("--model mf --loss bpr,bce").out
+    assert "bce" in printed and "code=" not in printed
+
+
 def test_runs_that_differ_in_a_setting_a_split_or_code_are_not_averaged(train, cli, monkeypatch):
     for options in ("--lr 0.01", "--lr 0.02", "--lr 0.02 --split-seed 1"):
         train(options)

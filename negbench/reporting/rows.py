@@ -168,6 +168,8 @@ def _rows(records: list[Record], store: RunStore) -> list[Row]:
             for key in own | settings[0]
             if own.get(key) != settings[0].get(key)
         }
+        if len({(s["loss"], s["code"]) for s in settings}) == len({s["loss"] for s in settings}):
+            differing.discard("code")  # another loss is other code as a matter of course
         rows += [
             Row(
                 group[0].model,
