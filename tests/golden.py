@@ -3,11 +3,12 @@
 `make golden` rewrites golden.json.
 """
 
+import io
 import json
 import math
 import os
 import tempfile
-from contextlib import chdir
+from contextlib import chdir, redirect_stderr
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,7 @@ TRAINING = {"epochs": 4, "eval_every": 1, "batch_size": 256, "model.dim": 16}
 BRISK = {
     "rans": {"sampler.delta": 1.0, "sampler.eta": 0.1},
     "sensei": {"sampler.first_phase": 2},
+    "sl-at-k": {"loss.every": 2},
     "srns": {"sampler.warm_up": 2},
 }
 
@@ -67,7 +69,7 @@ def run(lr, task, model, sampler=None, loss=None):
         ["log.csv" if task == "recommend" else "edges.csv"],
         data,
         *([name] if name else [] for name in (model, sampler, loss)),
-        settings=TRAINING | {"lr": lr} | BRISK.get(sampler, {}) if trained else {},
+        settings=TRAINING | {"lr": lr} | BRISK.get(sampler or loss, {}) if trained else {},
     )
     (record,) = train(grid, Where(device="cpu", threads=1)).lines
     assert record.status != "failed", record.reason
@@ -143,7 +145,7 @@ def stored():
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), redirect_stderr(io.StringIO()):
         os.environ["NEGBENCH_HOME"] = folder
         runs = with_tolerances(measured())
     if FILE.exists() and (changes := unannounced(stored(), runs)):

@@ -43,6 +43,8 @@ SUITES = [
     *((testing.SamplerContract, name, settings) for name, settings in VARIANTS),
     *((testing.LossContract, name, {}) for name in LOSSES.entries),
     (testing.LossContract, "debiased", {"adaptive": False}),
+    (testing.LossContract, "bsl", {"by_anchor": True}),
+    (testing.LossContract, "sl-at-k", {"every": 1}),
     *((testing.ModelContract, name, {}) for name in TRAINED),
 ]
 

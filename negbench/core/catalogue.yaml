@@ -34,6 +34,18 @@ sampler:
     recipe: true
     loss: logq
     search: {model.unit_length: [false, true]}
+  mixed:
+    code: fixed.in_batch:InBatch
+    summary: In-batch and uniform, corrected for the mixture's law
+    recipe: true
+    loss: logq
+    set: {sampler.uniform: 128, logq.form: corrected}
+  shared:
+    code: fixed.shared:Shared
+    summary: One uniform set for the whole batch
+    loss: softmax
+    set: {softmax.cosine: true}
+    search: {softmax.temperature: {low: 0.05, high: 0.3, log: true}}
   random-walk:
     code: fixed.random_walk:RandomWalk
     summary: As often as random walks visit
@@ -65,6 +77,10 @@ sampler:
     summary: Markov chains that follow the model's scores
     loss: {recommend: hinge}  # on graphs, the RANS paper's BCE
     search: {hinge.margin: {low: 0.1, high: 1.0, log: true}}
+  warp:
+    code: hard.warp:Warp
+    summary: The first draw within the margin, weighted by how soon it came
+    loss: hinge
   mixgcf:
     code: hard.mixgcf:MixGcf
     summary: Hard candidates mixed with the positive, layer by layer
@@ -112,6 +128,18 @@ loss:
   debiased:
     code: debiased:Debiased
     summary: The softmax, reweighted by a class prior and learned propensities
+  bsl:
+    code: bsl:Bsl
+    summary: The cosine softmax without its positive, with a weight on the negatives' term
+  ccl:
+    code: ccl:Ccl
+    summary: Pulls the positive's cosine to 1, and the negatives' below a margin
+  psl:
+    code: psl:Psl
+    summary: The cosine softmax with a gentler function than exp
+  sl-at-k:
+    code: sl_at_k:SlAtK
+    summary: The cosine softmax, weighted towards the top K
 
 model:
   mf:
@@ -153,6 +181,12 @@ model:
   ease:
     code: recommend.ease:Ease
     summary: "Reference: a closed-form item-item model"
+  ials:
+    code: recommend.ials:Ials
+    summary: "Reference: matrix factorisation on all pairs, by alternating least squares"
+  gf-cf:
+    code: recommend.gf_cf:GfCf
+    summary: "Reference: a graph filter, perhaps sharpened as in BSPM"
   common-neighbours:
     code: link.heuristics:CommonNeighbours
     summary: "Reference: their number"

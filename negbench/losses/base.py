@@ -42,6 +42,14 @@ class Loss(Component, nn.Module, ABC):
         return {}
 
 
+class CosineLoss(Loss, ABC):
+    """One that is defined on cosines alone."""
+
+    @classmethod
+    def by_cosine(cls, config: Any) -> bool:
+        return True
+
+
 def mean_of_valid(terms: Tensor, valid: Tensor) -> Tensor:
     """Each row's mean (batch,) over its valid terms (batch, k)."""
     if terms.shape[1] == 1:

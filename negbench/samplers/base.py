@@ -77,6 +77,11 @@ class Sampler(Component, nn.Module, ABC):
         return 0
 
     @property
+    def leaves_positives_in(self) -> bool:
+        """Whether the user asked for training pairs among the negatives, otherwise a fault."""
+        return False
+
+    @property
     def lr_factor(self) -> float:
         """Scales the learning rate of the current epoch."""
         return 1.0

@@ -27,8 +27,9 @@ _FAULTS = (
 
 
 class Probe:
-    def __init__(self, task: Task[Judged]) -> None:
+    def __init__(self, task: Task[Judged], positives_allowed: bool = False) -> None:
         graph = self.graph = task.graph
+        self.positives_allowed = positives_allowed
         self.is_false = task.false_negatives()
         ordered = graph.degrees[graph.first_target :].sort().values
         below, up_to = (
@@ -50,7 +51,7 @@ class Probe:
         known = graph.forbidden.contains(anchors.clamp(max=graph.n_anchors - 1), targets)
         figures = (
             (targets < graph.first_target) | (anchors >= graph.n_anchors),
-            known,
+            known & (not self.positives_allowed),
             negative > positive[:, None],
             self.percentile[targets],
             self.is_false(anchors, targets),

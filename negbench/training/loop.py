@@ -52,7 +52,8 @@ class Trainer:
             [self.optimiser, *sampler.all_optimisers()],
             [order, sampler.generator, default_generator(task.device)],
         )
-        self.probe, steps = Probe(task), len(task.graph.edges) // settings.batch_size
+        self.probe = Probe(task, sampler.leaves_positives_in)
+        steps = len(task.graph.edges) // settings.batch_size
         self.probe_every = STEPS_BETWEEN_PROBES * (1 + steps // 100)
         # An epoch's figures stay on the device, and are read once at its end.
         self.losses: list[Tensor] = []

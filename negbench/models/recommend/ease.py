@@ -12,6 +12,7 @@ from negbench.errors import DivergedError, InputError
 from negbench.kernels.graph import Graph
 from negbench.kernels.memory import check_fits
 from negbench.models.base import Reference
+from negbench.models.recommend.interactions import histories
 
 MAX_ITEMS = 20_000  # three float64 matrices of items x items, so about 10 GB
 _CELLS_AT_ONCE = 2**23
@@ -35,7 +36,7 @@ class Ease(Reference):
         gram = torch.zeros(graph.n_targets, graph.n_targets, device=graph.device)
         everyone = torch.arange(graph.n_anchors, device=graph.device)
         for users in everyone.split(_CELLS_AT_ONCE // graph.n_targets):
-            history = self._history(users)
+            history = histories(graph, users)
             gram.addmm_(history.T, history)
         gram = gram.double()
         gram.diagonal().add_(config.l2)
@@ -46,11 +47,4 @@ class Ease(Reference):
         self.weights = inverse.div_(-inverse.diagonal().clone()).fill_diagonal_(0).float()
 
     def score_blocks(self, anchors: Tensor, width: int) -> list[Tensor]:
-        return [self._history(anchors) @ self.weights]
-
-    def _history(self, users: Tensor) -> Tensor:
-        """These users' rows of X."""
-        history = torch.zeros(len(users), self.graph.n_targets, device=users.device)
-        rows, items = self.graph.adjacency.entries(users)
-        history[rows, items - self.graph.first_target] = 1
-        return history
+        return [histories(self.graph, anchors) @ self.weights]
