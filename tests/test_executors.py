@@ -15,16 +15,16 @@ import pytest
 
 from tests.test_studies import EXAMPLE, write_study
 
-# Kills its own process in mid-run, as many times as the file `lives` has letters.
+# Kills its own process in mid-run, once for each entry of the folder `lives`.
 DYING = """
 
 class Dying(SemiHard):
     def end_epoch(self, model):
-        import os, pathlib
-        lives = pathlib.Path({lives!r})
-        if self.epoch == 1 and lives.read_text():
-            lives.write_text(lives.read_text()[1:])
-            os.kill(os.getpid(), 9)
+        import contextlib, os, pathlib
+        for life in pathlib.Path({lives!r}).iterdir() if self.epoch == 1 else ():
+            with contextlib.suppress(FileNotFoundError):
+                life.rmdir()
+                os.kill(os.getpid(), 9)
 """
 
 CLUSTER = """
@@ -45,7 +45,7 @@ cluster.shutdown()
 @pytest.fixture
 def expected(cli):
     """The rows of a study run in this process."""
-    Path("lives").write_text("")
+    Path("lives").mkdir()
     Path("own.py").write_text(
         EXAMPLE.read_text() + DYING.format(lives=str(Path("lives").absolute()))
     )
@@ -53,21 +53,27 @@ def expected(cli):
     return figures(cli("reproduce s.yaml --threads 1 --device cpu --json --runs here").lines)
 
 
+def give_lives(n):
+    """Folders, since a file that the plug-in read would be an input of its runs."""
+    for life in range(n):
+        Path("lives", str(life)).mkdir()
+
+
 def figures(rows):
     return [(row["label"], row["mean"], row["std"], row["ids"]) for row in rows]
 
 
 def test_a_pool_gives_the_same_numbers_though_a_worker_dies(expected, cli):
-    Path("lives").write_text("x")
+    give_lives(1)
     assert (
         figures(cli("reproduce s.yaml --jobs 2 --threads 1 --device cpu --json").lines) == expected
     )
-    assert Path("lives").read_text() == ""
+    assert not any(Path("lives").iterdir())
 
 
 def test_a_run_that_always_kills_its_process_fails_alone(expected, train, monkeypatch):
     monkeypatch.setattr("negbench.studies.executors.local.ATTEMPTS", 1)
-    Path("lives").write_text("xxx")
+    give_lives(3)
     outcome = train("--sampler own.py:Dying,uniform --jobs 2 --json")
     died, done = map(json.loads, outcome.out.splitlines())
     assert (outcome.code, done["status"]) == (1, "done") and "process died" in died["reason"]
@@ -121,7 +127,7 @@ def ray_address(tmp_path, monkeypatch):
 
 
 def test_a_ray_cluster_gives_the_same_numbers_though_a_worker_dies(expected, ray_address, cli):
-    Path("lives").write_text("x")
+    give_lives(1)
     command = [
         sys.executable,
         "-m",
@@ -135,6 +141,6 @@ def test_a_ray_cluster_gives_the_same_numbers_though_a_worker_dies(expected, ray
     done = subprocess.run(command, capture_output=True, text=True, timeout=400)
     assert done.returncode == 0, done.stderr
     assert figures(map(json.loads, done.stdout.splitlines())) == expected
-    assert Path("lives").read_text() == ""
+    assert not any(Path("lives").iterdir())
     record = cli("list runs --json").lines[0]
     assert cli("evaluate --device cpu --json", record["id"]).one["metrics"] == record["metrics"]

@@ -108,6 +108,7 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
 def _importing_a_library() -> bool:
     """It reads its caches then, but only for whoever is first to import it."""
     for frame, _ in traceback.walk_stack(sys._getframe()):
-        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__":
+        name = frame.f_globals.get("__name__")  # a launcher's own code is run, not imported
+        if frame.f_code.co_name == "<module>" and name != "__main__" and name in sys.modules:
             return not is_users(Path(frame.f_code.co_filename))
     return False
