@@ -1,5 +1,7 @@
 """Each primitive against a dense formula, in value and in gradient."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 from hypothesis import given, settings
@@ -371,3 +373,26 @@ def test_large_tables_give_the_same_gradient(monkeypatch):
         mean = MeanOfPowers(graph.adjacency, 2)(table)
         gradients += torch.autograd.grad(gather(mean, nodes[:5]).square().sum(), table)
     assert torch.equal(*gradients)
+
+
+@pytest.mark.parametrize("weights", [None, torch.arange(1.0, 9.0)])
+def test_rows_that_are_stored_once_act_as_their_copies(weights):
+    marked = torch.rand(3, 8, generator=torch.Generator().manual_seed(0)) < 0.5
+    row_of, shift = torch.tensor([2, 0, 0, 1, 2]), torch.tensor([0, 5])
+    copies, shared = (Graph(marked[row_of].nonzero() + shift, 13, 5) for _ in range(2))
+    vars(shared)["forbidden"] = replace(PairSet.of(marked.nonzero() + shift, 3, 13), row_of=row_of)
+    anchors, targets = torch.arange(5).flip(0), torch.arange(5, 13)
+
+    def answers(graph):
+        law, random = NonNeighbours(graph, weights), torch.Generator().manual_seed(0)
+        return [
+            law.draw(anchors, 50, random),
+            law.locate_plain(anchors, torch.rand(5, 50, generator=random).double()),
+            law.log_probability(anchors, targets),
+            [op(graph.forbidden, anchors, targets) for op in (outside, outside_plain)],
+            graph.forbidden.contains(anchors[:, None], targets),
+            graph.forbidden.entries(anchors),
+            graph.forbidden.lengths,
+        ]
+
+    assert_close(answers(shared), answers(copies))

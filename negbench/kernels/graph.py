@@ -114,12 +114,16 @@ class TwoViews(Graph):
 
 @dataclass(frozen=True, eq=False)
 class PairSet:
-    """A set of (row, column) pairs in compressed sparse rows, with the columns sorted."""
+    """A set of (row, column) pairs in compressed sparse rows, with the columns sorted.
 
-    starts: Tensor  # (rows + 1,)
+    Equal rows may be stored once. Whoever reads the arrays takes row numbers through `stored`.
+    """
+
+    starts: Tensor  # (stored rows + 1,)
     columns: Tensor
-    keys: Tensor  # row * width + column, ascending
+    keys: Tensor  # stored row * width + column, ascending
     width: int
+    row_of: Tensor | None = None  # (rows,) where each is stored, if rows are shared
 
     @classmethod
     def of(cls, pairs: Tensor, n_rows: int, width: int) -> "PairSet":
@@ -127,31 +131,39 @@ class PairSet:
         row_keys = torch.arange(n_rows + 1, device=pairs.device) * width
         return cls(torch.searchsorted(keys, row_keys), keys % width, keys, width)
 
-    @property
-    def rows(self) -> Tensor:
-        return self.keys // self.width
+    def stored(self, rows: Tensor) -> Tensor:
+        return rows if self.row_of is None else self.row_of[rows]
+
+    def for_each_row(self, of_stored: Tensor) -> Tensor:
+        return of_stored if self.row_of is None else of_stored[self.row_of]
 
     @property
+    def rows(self) -> Tensor:
+        """The stored row of each of `columns`."""
+        return self.keys // self.width
+
+    @cached_property
     def lengths(self) -> Tensor:
-        return self.starts.diff()
+        return self.for_each_row(self.starts.diff())
 
     def contains(self, rows: Tensor, columns: Tensor) -> Tensor:
         """Whether each pair is in the set. The two arguments broadcast."""
         if not rows.is_cpu:
             return self.contains_plain(rows, columns)
-        rows, columns = torch.broadcast_tensors(rows, columns)
+        rows, columns = torch.broadcast_tensors(self.stored(rows), columns)
         found = _contains(
             *map(array, (self.starts, self.columns, rows.flatten(), columns.flatten()))
         )
         return torch.from_numpy(found).view(rows.shape)
 
     def contains_plain(self, rows: Tensor, columns: Tensor) -> Tensor:
-        wanted = (rows * self.width + columns).contiguous()
+        wanted = (self.stored(rows) * self.width + columns).contiguous()
         found = torch.searchsorted(self.keys, wanted).clamp_(max=len(self.keys) - 1)
         return self.keys[found] == wanted
 
     def entries(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         """The pairs of the given rows, as (position in `rows`, column)."""
+        rows = self.stored(rows)
         lengths = self.starts[rows + 1] - self.starts[rows]
         owners = torch.repeat_interleave(lengths)
         shift = self.starts[rows] - (lengths.cumsum(0) - lengths)

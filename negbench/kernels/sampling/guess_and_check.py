@@ -19,6 +19,7 @@ _GUESSES = 4
 class GuessAndCheck:
     def __init__(self, graph: Graph) -> None:
         self.targets = graph.first_target, graph.n_targets
+        self.stored = graph.forbidden.stored
         self.forbidden = array(graph.forbidden.starts), array(graph.forbidden.columns)
         # Each anchor marks its forbidden targets, modulo a power of two, in some words of bits.
         bits = np.minimum(np.diff(self.forbidden[0]) * _BITS_PER_NEIGHBOUR, graph.n_targets)
@@ -28,7 +29,8 @@ class GuessAndCheck:
 
     def draw(self, anchors: Tensor, k: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
         tables = *self.forbidden, self.word_starts, self.words
-        targets, valid = _draw(*tables, *self.targets, array(anchors), k, fresh_seed(generator))
+        rows = array(self.stored(anchors))
+        targets, valid = _draw(*tables, *self.targets, rows, k, fresh_seed(generator))
         return torch.from_numpy(targets), torch.from_numpy(valid)
 
 

@@ -54,9 +54,10 @@ class NonNeighbours:
         rows, cuts = forbidden.rows, forbidden.columns - graph.first_target
         self.starts = forbidden.starts
         self.cut_before = pad(self.lengths[cuts].cumsum(0), (1, 0))
-        self.free = self.ends[-1] - self.cut_before[self.starts].diff()
+        self.line_lengths = self.ends[-1] - self.cut_before[self.starts].diff()
+        self.free = forbidden.for_each_row(self.line_lengths)
         # Where each cut falls on its anchor's shortened line; the lines too lie end to end.
-        self.line_starts = self.free.cumsum(0) - self.free
+        self.line_starts = self.line_lengths.cumsum(0) - self.line_lengths
         cut_so_far = self.cut_before[1:] - self.cut_before[self.starts[rows]]
         self.cut_at = self.line_starts[rows] + self.ends[cuts] - cut_so_far
 
@@ -83,6 +84,7 @@ class NonNeighbours:
 
     def draw_anchors(self, rows: int, k: int, generator: torch.Generator) -> Tensor:
         """Anchors (rows, k), in proportion to their non-neighbours' total weight."""
+        assert self.graph.forbidden.row_of is None
         points = (random_fractions(rows, k, generator) * self.free.sum()).long()
         return torch.searchsorted(self.line_starts, points, right=True) - 1
 
@@ -92,15 +94,16 @@ class NonNeighbours:
 
     def locate(self, anchors: Tensor, fractions: Tensor) -> Tensor:
         """The points of the whole line that lie these fractions along the anchors' free length."""
-        tables = (self.starts, self.cut_at, self.cut_before, self.line_starts, self.free)
-        return torch.from_numpy(_locate(*map(array, (anchors, fractions, *tables))))
+        tables = (self.starts, self.cut_at, self.cut_before, self.line_starts, self.line_lengths)
+        rows = self.graph.forbidden.stored(anchors)
+        return torch.from_numpy(_locate(*map(array, (rows, fractions, *tables))))
 
     def locate_plain(self, anchors: Tensor, fractions: Tensor) -> Tensor:
-        points = (fractions * self.free[anchors, None]).long()
-        passed = torch.searchsorted(
-            self.cut_at, self.line_starts[anchors, None] + points, right=True
-        ).clamp_(max=self.starts[anchors + 1, None])
-        return points + self.cut_before[passed] - self.cut_before[self.starts[anchors, None]]
+        rows = self.graph.forbidden.stored(anchors)[:, None]
+        points = (fractions * self.line_lengths[rows]).long()
+        passed = torch.searchsorted(self.cut_at, self.line_starts[rows] + points, right=True)
+        passed.clamp_(max=self.starts[rows + 1])
+        return points + self.cut_before[passed] - self.cut_before[self.starts[rows]]
 
 
 @kernel("i8[:, ::1](i8[::1], f8[:, ::1], i8[::1], i8[::1], i8[::1], i8[::1], i8[::1])")
@@ -140,7 +143,7 @@ def outside(forbidden: PairSet, anchors: Tensor, shared: Tensor) -> Tensor:
     check_size(len(anchors), len(shared))
     if not anchors.is_cpu:
         return outside_plain(forbidden, anchors, shared)
-    arrays = map(array, (forbidden.starts, forbidden.columns, anchors, shared))
+    arrays = map(array, (forbidden.starts, forbidden.columns, forbidden.stored(anchors), shared))
     return torch.from_numpy(_outside(forbidden.width, *arrays))
 
 

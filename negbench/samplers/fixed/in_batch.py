@@ -40,7 +40,9 @@ class InBatch(Sampler):
         masked = torch.segment_reduce(
             q[graph.forbidden.columns], "sum", offsets=graph.forbidden.starts
         )
-        self.log_unmasked = (1 - masked).clamp(min=1e-12).log().float()
+        self.log_unmasked = graph.forbidden.for_each_row(
+            (1 - masked).clamp(min=1e-12).log().float()
+        )
 
     def sample(self, batch: Batch, scorer: View) -> Negatives:
         graph = self.graph
