@@ -32,6 +32,14 @@ def diagnostics_of(sampler, monkeypatch):
     return trainer.diagnostics()
 
 
+def test_each_epoch_has_its_own_shares(train, monkeypatch):
+    monkeypatch.setattr("negbench.training.loop.STEPS_BETWEEN_PROBES", 1)
+    record = train("--model mf --lr 0.05 --json").one
+    by_epoch = [epoch["negatives"]["negatives_above_positive"] for epoch in record["history"]]
+    assert by_epoch[0] > by_epoch[-1]
+    assert np.mean(by_epoch) == approx(record["diagnostics"]["negatives_above_positive"])
+
+
 def test_diagnostics_tell_samplers_apart(monkeypatch):
     uniform, popular, hard = (
         diagnostics_of(s, monkeypatch) for s in ("uniform", "popularity", "dns")

@@ -45,6 +45,16 @@ def test_tuning_gives_each_sampler_the_same_budget_on_validation_alone(tune, tra
     assert "no tuned settings for" in train("--model lightgcn --config tuned.yaml").err
 
 
+def test_the_best_trial_is_not_trained_again(tune, train):
+    tune("--sampler dns,rans --trials 3")
+    assert not list(Path("runs/tuning").glob("*/checkpoint*"))
+    options = "--model mf --sampler dns,rans --config tuned.yaml --json"
+    handed_on, fresh = train(options), train(f"{options} --runs fresh")
+    assert handed_on.err.count("Resuming after epoch 3") == 2
+    for ours, theirs in zip(handed_on.lines, fresh.lines, strict=True):
+        assert (ours["metrics"], ours["remarks"]) == (theirs["metrics"], theirs["remarks"])
+
+
 def test_tuning_resumes_and_keeps_other_winners(tune):
     tune("--sampler uniform --trials 2")
     tune("--sampler dns --trials 3")

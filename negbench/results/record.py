@@ -17,6 +17,7 @@ class Epoch(BaseModel):
     seconds: float  # of training, so far
     valid: dict[str, float] | None
     tracked: Metrics = {}  # other parts, if `track` asks for them
+    negatives: dict[str, float] = {}  # the diagnostics' shares, if a step of this epoch was probed
 
 
 class Floor(BaseModel):

@@ -78,6 +78,7 @@ def curves(history: Sequence[Epoch]) -> dict[str, list[float | None]]:
             for part, scores in {"valid": epoch.valid, **epoch.tracked}.items()
             for metric, score in (scores or {}).items()
         }
+        | {f"negatives {name}": share for name, share in epoch.negatives.items()}
         for count, epoch in enumerate(validated, 1)
         if count % 2 ** max(count.bit_length() - 4, 0) == 0 or count == len(validated)
     ]
@@ -94,8 +95,8 @@ def _epoch(point: dict[str, Any]) -> Epoch:
         part, _, metric = name.partition(" ")
         if metric and score is not None:
             scores.setdefault(part, {})[metric] = score
-    valid = scores.pop("valid")
-    return Epoch(**point, valid=valid, tracked=scores)
+    valid, negatives = scores.pop("valid"), scores.pop("negatives", {})
+    return Epoch(**point, valid=valid, tracked=scores, negatives=negatives)
 
 
 def results_file(study: str, preset: str) -> Path:

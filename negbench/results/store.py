@@ -90,6 +90,10 @@ class RunFolder:
 class RunStore:
     root: Path
 
+    @property
+    def trials(self) -> "RunStore":
+        return RunStore(self.root / "tuning")
+
     def folder(self, run_id: str) -> RunFolder:
         return RunFolder(self.root / run_id)
 

@@ -74,6 +74,7 @@ class Tried:
     score: float
     values: Overrides
     job: Job  # its first
+    ran: dict[str, str]  # for each job's id, that of the trial which stood for it
 
 
 @dataclass
@@ -143,7 +144,8 @@ class Search:
             score = fmean(record.metrics["valid"][monitor_of(jobs[0])] for record in records)
             if not self.tried or score > self.best.score:
                 self.bars = [_monitored(record) for record in records]
-        self.tried[jobs[0].id] = Tried(score, self.values, jobs[0])
+        ran = {job.id: record.id for job, record in zip(jobs, records, strict=True)}
+        self.tried[jobs[0].id] = Tried(score, self.values, jobs[0], ran)
         if self.asked:
             self.asked[0].study.tell(self.asked[1], score)
 

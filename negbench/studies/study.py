@@ -72,6 +72,7 @@ class Study(Settings, coerce_numbers_to_str=True):
         1  # their number, or the seeds themselves
     )
     splits: Repeats = 1
+    trials: Repeats = 8  # the tuning budget of each cell
     set: dict[str, Any] = {}
     metric: str | None = None  # of the table: a metric, "seconds" or "epoch-seconds"
     negatives: list[str] = []  # score each link run against all of these kinds

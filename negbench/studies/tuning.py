@@ -12,6 +12,7 @@ from negbench.core.progress import note
 from negbench.core.registry import TASKS
 from negbench.errors import InputError, unknown
 from negbench.reporting.render.page import Table
+from negbench.results.identity import plug_ins_of
 from negbench.results.store import RunStore
 from negbench.studies.executors.execution import Execution
 from negbench.studies.parts import Part
@@ -46,7 +47,16 @@ def tune(
 ) -> list[Search]:
     """With `model_row`, each model is tuned once, for that row, and then each sampler alone."""
     # Trials are kept apart from the results, so that no report shows them.
-    execution = replace(execution, store=RunStore(execution.store.root / "tuning"))
+    results, execution = execution.store, replace(execution, store=execution.store.trials)
+    searches = _tuned(cells, trials, execution, model_row)
+    for search in searches:
+        _hand_on(search, execution.store, results)
+    return searches
+
+
+def _tuned(
+    cells: Sequence[Cell], trials: int, execution: Execution, model_row: str | None
+) -> list[Search]:
     runnable = []
     for cell in cells:
         if reason := cell.missing or cell.jobs()[0].obstacle:
@@ -82,7 +92,21 @@ def _searched(searches: list[Search], trials: int, execution: Execution) -> list
         records = {r.id: r for r in execution.run([job for jobs in to_run for job in jobs])}
         for (search, jobs), ran in zip(asked, to_run, strict=True):
             search.tell(jobs, [records[job.id] for job in ran])
+            for lost in (trial for trial in search.tried.values() if trial is not search.best):
+                for run_id in lost.ran.values():
+                    execution.store.folder(run_id).checkpoint.unlink(missing_ok=True)
     return searches
+
+
+def _hand_on(search: Search, trials: RunStore, results: RunStore) -> None:
+    """The best trial's last checkpoint becomes that of the same run, which then only tests."""
+    resumes = not plug_ins_of(search.best.job.config)  # whose state a checkpoint may not hold
+    for run_id, trial_id in search.best.ran.items():
+        kept, folder = trials.folder(trial_id).checkpoint, results.folder(run_id)
+        if resumes and kept.exists() and not folder.finished():
+            with folder.claimed():
+                kept.replace(folder.checkpoint)
+        kept.unlink(missing_ok=True)
 
 
 def winners_table(searches: Sequence[Search]) -> Table:

@@ -26,6 +26,11 @@ _FAULTS = (
 )
 
 
+def shares(reading: list[float]) -> dict[str, float]:
+    *sums, count = reading
+    return {name: total / count for name, total in zip(SHARES, sums, strict=True) if count}
+
+
 class Probe:
     def __init__(self, task: Task[Judged], positives_allowed: bool = False) -> None:
         graph = self.graph = task.graph

@@ -20,7 +20,7 @@ from negbench.results.record import Epoch, Metrics
 from negbench.samplers.base import Sampler
 from negbench.tasks.base import Task
 from negbench.training.checkpoint import State, restore, save
-from negbench.training.diagnostics import SHARES, STEPS_BETWEEN_PROBES, Probe
+from negbench.training.diagnostics import STEPS_BETWEEN_PROBES, Probe, shares
 from negbench.training.hardware import default_generator, wait_for, without_denormals
 
 SECONDS_BETWEEN_CHECKPOINTS = 10.0
@@ -58,9 +58,13 @@ class Trainer:
         # An epoch's figures stay on the device, and are read once at its end.
         self.losses: list[Tensor] = []
         self.counts: list[Tensor] = []  # of each positive's negatives
+        self.probed: list[float] = []
 
-    def fit(self, checkpoint: Path, on_epoch: Callable[[State], None]) -> None:
-        """Trains until validation stops improving, and leaves the model at its best epoch."""
+    def fit(self, checkpoint: Path, on_epoch: Callable[[State], None], keep: bool = False) -> None:
+        """Trains until validation stops improving, and leaves the model at its best epoch.
+
+        With `keep`, the checkpoint is that of the end.
+        """
         state = self.state
         restore(state, checkpoint)
         due = time.monotonic() + SECONDS_BETWEEN_CHECKPOINTS
@@ -72,6 +76,8 @@ class Trainer:
                 # A large model is saved less often, so that saving stays a small part of the run.
                 pause = SECONDS_BETWEEN_CHECKPOINTS * max(1, 2 * (time.monotonic() - started))
                 due = time.monotonic() + pause
+        if keep:
+            save(state, checkpoint)
         self.model.load_state_dict(state.best_weights)
 
     def _finished(self) -> bool:
@@ -128,7 +134,12 @@ class Trainer:
                 self.state.best_weights = {k: v.clone() for k, v in self.model.state_dict().items()}
         progress.history.append(
             Epoch(
-                epoch=epoch, loss=loss, seconds=progress.train_seconds, valid=valid, tracked=tracked
+                epoch=epoch,
+                loss=loss,
+                seconds=progress.train_seconds,
+                valid=valid,
+                tracked=tracked,
+                negatives=shares(self.probed),
             )
         )
 
@@ -156,7 +167,8 @@ class Trainer:
         with without_denormals():
             for batch in batches:
                 self.step(batch)
-        progress.probed = [a + b for a, b in zip(progress.probed, self.probe.read(), strict=True)]
+        self.probed = self.probe.read()
+        progress.probed = [a + b for a, b in zip(progress.probed, self.probed, strict=True)]
         counts = torch.cat(self.counts)
         loss = (torch.cat(self.losses) * (counts > 0)).sum().item()
         negatives, used = counts.sum(), counts.count_nonzero()
@@ -209,12 +221,12 @@ class Trainer:
 
     def diagnostics(self) -> dict[str, float]:
         progress = self.state.progress
-        epochs, (*sums, count) = len(progress.history), progress.probed
+        epochs = len(progress.history)
         return {
             "negatives_per_epoch": progress.negatives / epochs,
             "negatives_per_positive": progress.negatives / progress.positives_used,
             "positives_skipped_per_epoch": (progress.positives - progress.positives_used) / epochs,
-            **{name: total / count for name, total in zip(SHARES, sums, strict=True) if count},
+            **shares(progress.probed),
             # A GPU runs behind the clock, so the parts of its steps cannot be timed from here.
             **(
                 {"seconds_sampling": progress.sample_seconds}

@@ -61,7 +61,8 @@ class Runner:
                 folder.write(record)
                 return record  # memory may be free next time, so the checkpoint stays
             folder.write(record)
-            folder.checkpoint.unlink(missing_ok=True)
+            if job.tested:  # a trial that wins is handed on
+                folder.checkpoint.unlink(missing_ok=True)
         return record
 
     def _complete(self, job: Job, record: Record, folder: RunFolder) -> None:
@@ -69,7 +70,7 @@ class Runner:
         metrics = usual = task.metrics_for(MODELS.load(choice.name))
         if training := job.config.training:
             metrics = tuple(dict.fromkeys([*usual, training.monitor]))
-            model = self._train(record, folder)
+            model = self._train(record, folder, job.tested)
         else:
             started = time.perf_counter()
             model = build(MODELS, choice, task.graph)
@@ -89,7 +90,7 @@ class Runner:
         if tested.per_user:
             write_tensors(folder.users, tested.per_user)
 
-    def _train(self, record: Record, folder: RunFolder) -> Model:
+    def _train(self, record: Record, folder: RunFolder, tested: bool) -> Model:
         assert record.seed is not None
         trainer = build_trainer(self.task, record.config, record.seed)
         monitor = trainer.settings.monitor
@@ -101,7 +102,7 @@ class Runner:
 
         try:
             with progress_bar(record.title, trainer.settings.epochs) as update:
-                trainer.fit(folder.checkpoint, after_epoch)
+                trainer.fit(folder.checkpoint, after_epoch, keep=not tested)
         finally:
             progress = trainer.state.progress
             record.epochs, record.history = len(progress.history), progress.history

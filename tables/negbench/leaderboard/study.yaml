@@ -1,0 +1,37 @@
+title: The leaderboard
+notes:
+  - >-
+    Every row had three trials on the validation pairs, the first of them its defaults. That is a small budget, and some
+    defaults came from an earlier search on these same pairs, so a new method may need more trials to show its best.
+  - Times are CPU seconds of one thread, on a machine that had other work.
+datasets: [movielens]
+models: [mf, ease, ials, gf-cf]
+samplers:
+  - uniform
+  - uniform-pairs
+  - popularity
+  - random-walk
+  - in-batch
+  - logq
+  - mixed
+  - full
+  - shared
+  - {label: shared+bsl, name: shared, loss: bsl}
+  - {label: shared+ccl, name: shared, loss: ccl}
+  - {label: shared+psl, name: shared, loss: psl}
+  - {label: shared+sl-at-k, name: shared, loss: sl-at-k}
+  - dns
+  - ahns
+  - srns
+  - mcns
+  - warp
+  - mixgcf
+  - sensei
+  - irgan
+  - nmrn
+  - unbiased
+  - debiased
+  - rans
+seeds: 3
+trials: 3
+figures: [cost]
