@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from negbench.cli.main import main
+from tests.emulated_gpu import EmulatedGpu
 
 pytest.register_assert_rewrite("negbench.testing")
 TEST_DATA = os.environ.get("NEGBENCH_TEST_DATA")
@@ -36,9 +37,13 @@ def real_data(request):
     return request.config.invocation_params.dir / Path(TEST_DATA)
 
 
-@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+@pytest.fixture(params=["cpu", "emulated", pytest.param("cuda", marks=pytest.mark.cuda)])
 def device(request):
-    return torch.device(request.param)
+    if request.param == "emulated":
+        with EmulatedGpu() as gpu:
+            yield gpu.device
+    else:
+        yield torch.device(request.param)
 
 
 @dataclass

@@ -236,6 +236,7 @@ def train_link(cli):
     )
 
 
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
 @pytest.mark.parametrize("features", ["", "--features features.npy"])
 @pytest.mark.parametrize("decoder", ["mlp", "dot"])
 def test_every_encoder_learns_a_users_graph(decoder, features, train_link, device):

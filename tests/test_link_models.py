@@ -191,8 +191,8 @@ def test_batch_norm_learns_once_a_step_from_positives_and_negatives_together(sam
 def test_a_look_at_a_score_does_not_depend_on_the_other_pairs(name, settings, monkeypatch):
     view = trainer_of(name, settings=settings).model.train().encode()
     together = view.score_each(*PAIRS.T)
-    monkeypatch.setattr("negbench.models.link.seal._VALUES_AT_ONCE", {"cpu": 5000})
-    monkeypatch.setattr("negbench.models.link.counting._VALUES_AT_ONCE", {"cpu": 50})
+    monkeypatch.setattr("negbench.models.link.seal._CPU_VALUES", 5000)
+    monkeypatch.setattr("negbench.models.link.counting._CPU_VALUES", 50)
     apart = [view.score_each(*piece.T) for piece in PAIRS.split([1, 0, len(PAIRS) - 1])]
     assert_close(torch.cat(apart), together, atol=1e-4, rtol=1e-4)
 

@@ -27,7 +27,7 @@ from negbench.models.link.gnn import Rate
 from negbench.models.link.pairwise import NoCosine, PairwiseView
 
 MAX_EMBEDDING_VALUES = 2**28
-_VALUES_AT_ONCE = {"cpu": 2**19, "cuda": 2**26}
+_CPU_VALUES, _GPU_VALUES = 2**19, 2**26  # at once
 
 
 class CountingModel(Model):
@@ -135,7 +135,7 @@ class _CountingView(PairwiseView):
     def logits(self, left: Tensor, right: Tensor) -> Tensor:
         counts = self.model.structure_features(left, right)
         # With gradients, batch norm must see the positives and the negatives together.
-        at_once = _VALUES_AT_ONCE[left.device.type] // self.model.config.dim
+        at_once = (_CPU_VALUES if left.is_cpu else _GPU_VALUES) // self.model.config.dim
         size = len(left) if torch.is_grad_enabled() else at_once
         return torch.cat(list(map(self._logits, *(t.split(size) for t in (counts, left, right)))))
 

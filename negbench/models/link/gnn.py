@@ -21,7 +21,7 @@ from negbench.models.view import View
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
 _STEPS_PER_EPOCH = 8
-_PAIRS_AT_ONCE = {"cpu": 2**12, "cuda": 2**18}  # on a CPU, what stays in the cache
+_CPU_PAIRS, _GPU_PAIRS = 2**12, 2**18  # at once; on a CPU, what stays in the cache
 
 
 def times(inputs: Features | Tensor, weight: Tensor) -> Tensor:
@@ -130,7 +130,7 @@ class _DecodedView(View):
         self.decoder = decoder
 
     def score(self, anchors: Tensor, targets: Tensor) -> Tensor:
-        at_once = _PAIRS_AT_ONCE[anchors.device.type]
+        at_once = _CPU_PAIRS if anchors.is_cpu else _GPU_PAIRS
         if torch.is_grad_enabled():  # each piece adds a gradient for every node
             at_once = max(at_once, 2 * len(self.embeddings))
         size = at_once // targets.shape[1] + 1

@@ -24,7 +24,7 @@ from negbench.models.link.subgraph_networks import FEWEST_POOLED, Dgcnn, EndsGcn
 
 N_LABELS = 1000  # any higher label shares the last row
 MAX_STEP_VALUES = 2**29  # the backward pass keeps a few float32 tensors of this size
-_VALUES_AT_ONCE = {"cpu": 2**21, "cuda": 2**26}
+_CPU_VALUES, _GPU_VALUES = 2**21, 2**26  # at once
 _PAIRS_TO_CHOOSE_K = 500  # edges, and as many random pairs
 
 
@@ -131,7 +131,7 @@ class _SubgraphView(PairwiseView):
                     "Set model.per_hop, or lower model.hops or the batch size."
                 )
             return self._logits(pairs, measures)
-        pieces = values.cumsum(0) // _VALUES_AT_ONCE[left.device.type]
+        pieces = values.cumsum(0) // (_CPU_VALUES if left.is_cpu else _GPU_VALUES)
         sizes = pieces.unique_consecutive(return_counts=True)[1].tolist()
         return torch.cat(list(map(self._logits, pairs.split(sizes), measures.split(sizes))))
 
