@@ -49,3 +49,18 @@ def test_products_do_without_pytorchs_private_operator(monkeypatch, request):
     request.addfinalizer(dense._has_onednn_product.cache_clear)
     inputs, weight = torch.randn(2, 256, 256)
     assert_close(dense.linear(inputs, weight), inputs @ weight.T)
+
+
+def test_the_record_says_which_path_ran(train):
+    ran = train("--json").one["environment"]
+    assert ran["path"] == "kernels"
+    capability = torch.backends.cpu.get_cpu_capability()
+    assert ("avx2" in ran["instructions"].split()) == (capability in ("AVX2", "AVX512"))
+
+
+def test_with_compilation_off_a_run_is_refused_in_a_line_that_names_the_variable(monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    command = "-m negbench train --set epochs=2 --device cpu"
+    ran = subprocess.run([sys.executable, *command.split()], capture_output=True, text=True)
+    assert ran.returncode == 2 and "Traceback" not in ran.stderr
+    assert "NUMBA_DISABLE_JIT" in ran.stderr.splitlines()[-1]

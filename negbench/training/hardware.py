@@ -1,6 +1,5 @@
 """Choosing the device, and describing it for the record."""
 
-import os
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,10 +7,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import joblib
 import torch
 
 from negbench import __version__
 from negbench.errors import InputError
+from negbench.kernels.compiler.jit import instructions
 
 
 def choose_device(name: str, threads: int | None) -> torch.device:
@@ -51,7 +52,9 @@ def environment(device: torch.device) -> dict[str, Any]:
         "torch": torch.__version__,
         "numba": version("numba"),
         "hardware": torch.cuda.get_device_name() if device.type == "cuda" else _processor(),
-        "cores": os.cpu_count(),
+        "path": "kernels" if device.type == "cpu" else "plain",
+        "instructions": " ".join(instructions()),
+        "cores": joblib.cpu_count(),
         "threads": torch.get_num_threads(),
     }
 

@@ -10,21 +10,24 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import numba
 import numpy as np
 import numpy.typing as npt
 import torch
+from numba.core.registry import cpu_target
 from platformdirs import user_cache_path
 from torch import Tensor
 
 from negbench.core.files import PACKAGE
 from negbench.core.imports import source_digest
+from negbench.errors import InputError
 
 Array = npt.NDArray[Any]
 Result = TypeVar("Result")
 prange: Callable[[int], range] = numba.prange
+_EXTENSIONS = "avx2", "fma", "avx512f", "avx512bf16", "amx-bf16", "neon", "sve"
 _WORK_FOR_A_THREAD = 2**17  # values; for fewer, waking it costs more than it saves
 
 # With OpenMP, kernels run on PyTorch's threads and do not compete with them.
@@ -39,6 +42,8 @@ def kernel(
     signature: str, threaded: bool = False
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
     def compiled(function: Callable[..., Result]) -> Callable[..., Result]:
+        if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+            return _refuse
         with _cached_by_content(function.__module__) as cached:
             # Sums may be reordered, which vectorises them; NaN and infinity keep their meaning.
             compile_ = numba.njit(
@@ -52,6 +57,16 @@ def kernel(
             return cast(Callable[..., Result], compile_(function))
 
     return compiled
+
+
+def _refuse(*_: object) -> NoReturn:
+    raise InputError("NUMBA_DISABLE_JIT is set, and this run needs compiled kernels. Unset it.")
+
+
+def instructions() -> list[str]:
+    """Those of the vector extensions that matter to the kernels, and that they are compiled for."""
+    *_, features = cpu_target.target_context.codegen().magic_tuple()
+    return [name for name in _EXTENSIONS if f"+{name}" in features.split(",")]
 
 
 @contextmanager
