@@ -1,8 +1,12 @@
 """What keeps long jobs affordable: pruned trials, sampled validation and early refusals."""
 
+from functools import partial
+
+import psutil
 import pytest
 import torch
 
+from negbench.kernels import memory
 from negbench.results.record import Epoch
 from negbench.tasks.recommend.task import Recommend
 from negbench.testing import Trial, small_split
@@ -50,6 +54,24 @@ def test_what_cannot_fit_is_refused(options, train, monkeypatch):
     monkeypatch.setattr("negbench.kernels.memory.capacity", lambda device: 100_000)
     outcome = train(options)
     assert outcome.code == 2 and "needs at least" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("groups", "files", "limits"),
+    [
+        ("0::/", {"memory.max": "4096\n"}, [4096]),
+        ("0::/job/step", {"job/step/memory.max": "max\n", "job/memory.max": "512\n"}, [512]),
+        ("5:cpu:/\n4:memory:/docker/1f", {"memory/memory.limit_in_bytes": "2048\n"}, [2048]),
+        ("0::/", {}, []),
+    ],
+)
+def test_a_containers_memory_limit_counts(groups, files, limits, tmp_path, monkeypatch):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in (files | {"proc/self/cgroup": groups}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(memory, "_group_limits", partial(memory._group_limits, tmp_path))
+    assert [memory.capacity(torch.device("cpu"))] == (limits or [psutil.virtual_memory().total])
 
 
 def test_the_cosine_schedule_is_pytorchs():

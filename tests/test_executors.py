@@ -12,7 +12,10 @@ from pathlib import Path
 
 import psutil
 import pytest
+import torch
 
+from negbench.results.store import RunStore
+from negbench.studies.executors.execution import Execution
 from tests.test_studies import EXAMPLE, write_study
 
 # Kills its own process in mid-run, once for each entry of the folder `lives`.
@@ -28,17 +31,31 @@ class Dying(SemiHard):
 """
 
 CLUSTER = """
-import sys
+import socket, sys
 from ray.cluster_utils import Cluster
+with socket.create_server(("127.0.0.1", 0)) as free:
+    port = free.getsockname()[1]
 cluster = Cluster()
 for head in (True, False):
-    extra = dict(include_dashboard=False, no_monitor=True)
+    extra = dict(include_dashboard=False, no_monitor=True, ray_client_server_port=port, num_gpus=1)
     extra |= dict(_system_config=dict(enable_metrics_collection=False))
     cluster.add_node(num_cpus=1, object_store_memory=10**8, **(extra if head else {}))
 cluster.wait_for_nodes()
-print(cluster.address, flush=True)
+print(cluster.address, f"ray://127.0.0.1:{port}", flush=True)
 sys.stdin.read()
 cluster.shutdown()
+"""
+
+# The command, and then through its connection the process ids of two calls on a GPU.
+ON_RAY = """
+import os, sys
+from negbench.cli.main import main
+from negbench.studies.executors.cluster import ray, remote
+try:
+    main(sys.argv[1:])
+finally:
+    task = remote(lambda: os.getpid(), 1, "cuda")
+    assert ray.get(task.remote()) != ray.get(task.remote()), "a GPU's worker was used again"
 """
 
 
@@ -97,8 +114,11 @@ def test_a_killed_study_leaves_no_workers_and_goes_on_where_it_was(cli):
 
 
 @pytest.fixture
-def ray_address(tmp_path, monkeypatch):
-    """Two nodes on loopback, which cannot see the command's cache or working folder."""
+def ray_addresses(tmp_path, monkeypatch):
+    """Two nodes on loopback, which cannot see the command's cache or working folder.
+
+    The head claims a GPU, which is enough for Ray to schedule by.
+    """
     pytest.importorskip("ray")
     elsewhere = tmp_path / "nodes"
     elsewhere.mkdir()
@@ -118,29 +138,49 @@ def ray_address(tmp_path, monkeypatch):
     with subprocess.Popen(
         [sys.executable, "-c", CLUSTER], cwd=elsewhere, env=environment, **pipes
     ) as cluster:
-        address = cluster.stdout.readline().strip()
-        assert address.startswith("127.0.0.1:")
-        yield address
+        node, client = cluster.stdout.readline().split()
+        assert node.startswith("127.0.0.1:")
+        yield node, client
         cluster.communicate(timeout=60)
     sockets.cleanup()
     assert not (elsewhere / "cache").exists() and not (elsewhere / "runs").exists()
 
 
-def test_a_ray_cluster_gives_the_same_numbers_though_a_worker_dies(expected, ray_address, cli):
+def test_a_ray_cluster_gives_the_same_numbers_though_a_worker_dies(expected, ray_addresses, cli):
+    def on_ray(address, command):
+        arguments = [*command.split(), "--device", "cpu", "--json", "--ray", address]
+        done = subprocess.run(
+            [sys.executable, "-c", ON_RAY, *arguments], capture_output=True, text=True, timeout=400
+        )
+        assert done.returncode == 0, done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    node, client = ray_addresses
     give_lives(1)
-    command = [
-        sys.executable,
-        "-m",
-        "negbench",
-        "reproduce",
-        "s.yaml",
-        "--json",
-        "--ray",
-        ray_address,
-    ]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=400)
-    assert done.returncode == 0, done.stderr
-    assert figures(map(json.loads, done.stdout.splitlines())) == expected
+    assert figures(on_ray(client, "reproduce s.yaml")) == expected
     assert not any(Path("lives").iterdir())
     record = cli("list runs --json").lines[0]
     assert cli("evaluate --device cpu --json", record["id"]).one["metrics"] == record["metrics"]
+    assert on_ray(node, "train --model most-popular")[0]["status"] == "done"
+
+
+def test_a_nodes_address_from_outside_is_answered_with_the_clients(cli, monkeypatch):
+    def init(*arguments, **options):
+        raise RuntimeError("No node info found matching attributes: ''.")
+
+    monkeypatch.setattr(pytest.importorskip("ray"), "init", init)
+    monkeypatch.setattr(sys, "stdout", sys.stdout)
+    assert cli("train --ray 127.0.0.1:6379").refused("No node info", "ray://HEAD:10001")
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="no CPU affinity here")
+def test_threads_are_shared_out_from_the_cores_that_affinity_allows(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 64)
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(allowed)])
+    try:
+        threads = [Execution(RunStore(Path()), jobs=n)._local_threads() for n in (1, 2)]
+    finally:
+        os.sched_setaffinity(0, allowed)
+    assert threads == [1, 1]

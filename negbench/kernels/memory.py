@@ -1,5 +1,9 @@
 """Large tables: getting them cheaply, and refusing what cannot fit before it is allocated."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
 import numpy as np
 import psutil  # type: ignore[import-untyped]
 import torch
@@ -27,7 +31,19 @@ def empty_like(table: Tensor) -> Tensor:
 def capacity(device: torch.device) -> int:
     if device.type == "cuda":
         return int(torch.cuda.get_device_properties(device).total_memory)
-    return int(psutil.virtual_memory().total)
+    return min([int(psutil.virtual_memory().total), *_group_limits()])
+
+
+def _group_limits(root: Path = Path("/")) -> Iterator[int]:
+    """Those of Linux's control groups, version 1 or 2, as containers and Slurm set them."""
+    own, mount = root / "proc/self/cgroup", root / "sys/fs/cgroup"
+    for line in own.read_text().splitlines() if own.exists() else []:
+        _, controllers, group = line.split(":", 2)
+        name = "memory.limit_in_bytes" if controllers else "memory.max"
+        for level in (Path(group), *Path(group).parents):
+            # A level may be hidden from a container, and "max" stands for no limit.
+            with suppress(OSError, ValueError):
+                yield int((mount / controllers / level.relative_to("/") / name).read_text())
 
 
 def check_fits(what: str, floats: int, device: torch.device, remedy: str) -> None:

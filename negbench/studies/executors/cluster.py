@@ -4,7 +4,7 @@ import logging
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -53,8 +53,12 @@ def _connect(address: str) -> None:
             runtime_env={"py_modules": [str(PACKAGE)], "excludes": ["__pycache__"]},
             logging_level=logging.WARNING,
         )
-    except (ConnectionError, ValueError) as error:
-        raise InputError(f"Could not join the Ray cluster at {address}: {error}") from error
+    except (ConnectionError, RuntimeError, ValueError) as error:
+        advice = "" if "://" in address else " Outside its nodes, give --ray ray://HEAD:10001."
+        cause = str(error).strip().rpartition("\n")[2].rstrip(".")
+        raise InputError(
+            f"Could not join the Ray cluster at {address}: {cause}.{advice}"
+        ) from error
 
 
 def device_kind(address: str, wanted: str) -> str:
@@ -65,14 +69,30 @@ def device_kind(address: str, wanted: str) -> str:
     return "cuda" if has_gpus and wanted != "cpu" else "cpu"
 
 
+def remote(function: Callable[..., Any], threads: int, device: str) -> Any:
+    """On a GPU each call gets a new process, since a CUDA error spoils its process for good."""
+    placed = {"num_gpus": 1, "max_calls": 1} if device == "cuda" else {}
+    return ray.remote(num_cpus=threads, max_retries=ATTEMPTS - 1, **placed)(function)
+
+
 def on_cluster(
     jobs: Sequence[Job], store: RunStore, address: str, threads: int
 ) -> Iterator[Record]:
     _connect(address)
+    try:
+        yield from _records(jobs, store, threads)
+    except ConnectionError as error:
+        raise InputError(
+            f"The connection to {address} was lost. Finished runs are stored, so the same "
+            "command goes on from there."
+        ) from error
+
+
+def _records(jobs: Sequence[Job], store: RunStore, threads: int) -> Iterator[Record]:
     if all(node["Resources"].get("CPU", 0) < threads for node in ray.nodes() if node["Alive"]):
         raise InputError(f"No node of the Ray cluster has the {threads} CPUs that a run asks for.")
     splits = {key: ray.put(stored_split(key)) for key in {job.data.id for job in jobs}}
-    task = ray.remote(num_cpus=threads, max_retries=ATTEMPTS - 1)(_run)
+    tasks = {device: remote(_run, threads, device) for device in {job.device for job in jobs}}
     running: dict[Any, Job] = {}
     for job in jobs:
         sources = {
@@ -80,8 +100,8 @@ def on_cluster(
             for name, plug_in in plug_ins_of(job.config).items()
             if plug_in.files
         }
-        placed = task.options(num_gpus=int(job.device == "cuda"))
-        running[placed.remote(job, job.code, splits[job.data.id], sources, threads)] = job
+        task = tasks[job.device]
+        running[task.remote(job, job.code, splits[job.data.id], sources, threads)] = job
     while running:
         (finished,), _ = ray.wait(list(running))
         job = running.pop(finished)

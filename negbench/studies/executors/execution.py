@@ -1,10 +1,10 @@
 """Running jobs: what is stored is reused, and an executor gets the rest."""
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import joblib
 import torch
 
 from negbench.core.files import digest, write_atomically
@@ -94,12 +94,13 @@ class Execution:
 
             yield from on_cluster(jobs, self.store, self.ray, self.threads or 1)
         elif self.jobs > 1:
-            threads = self.threads or max(
-                1, min(torch.get_num_threads(), (os.cpu_count() or 1) // self.jobs)
-            )
-            yield from in_processes(jobs, self.store, threads, self.jobs)
+            yield from in_processes(jobs, self.store, self._local_threads(), self.jobs)
         else:
-            yield from in_process(jobs, self.store, self.threads)
+            yield from in_process(jobs, self.store, self._local_threads())
+
+    def _local_threads(self) -> int:
+        """joblib counts only the cores that CPU affinity and a container's quota allow."""
+        return self.threads or max(1, min(torch.get_num_threads(), joblib.cpu_count() // self.jobs))
 
 
 def _reporting(records: Iterator[Record], total: int) -> Iterator[Record]:

@@ -44,9 +44,8 @@ class Worker:
         return runner.run(job, store)
 
 
-def in_process(jobs: Sequence[Job], store: RunStore, threads: int | None) -> Iterator[Record]:
-    if threads:
-        torch.set_num_threads(threads)
+def in_process(jobs: Sequence[Job], store: RunStore, threads: int) -> Iterator[Record]:
+    torch.set_num_threads(threads)
     worker = Worker()
     return (worker.run(job, store) for job in jobs)
 
@@ -75,7 +74,10 @@ def in_processes(
                 job, pool = running.pop(future)
                 if not isinstance(future.exception(), BrokenProcessPool):
                     idle.append(pool)
-                    yield future.result()
+                    record = future.result()
+                    if job.device == "cuda" and record.status == "failed":
+                        idle.pop().shutdown()  # a CUDA error spoils its process for good
+                    yield record
                     continue
                 deaths[job.id] += 1
                 if deaths[job.id] < ATTEMPTS:
