@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 
 GATE := $(BIN)/negbench check .ci/gate.yaml --baseline .ci/baseline.json --device cpu --threads 1
 
-.PHONY: demo test lint gate baseline golden tables installs
+.PHONY: demo test lint gate baseline golden tables installs gpu
 
 demo: .venv/installed
 	$(BIN)/negbench train --sampler debiased --model lightgcn
@@ -25,6 +25,9 @@ baseline: .venv/installed
 
 golden: .venv/installed-dev
 	$(BIN)/python -m tests.golden
+
+gpu: .venv/installed-dev
+	$(BIN)/python benchmarks/gpu.py
 
 tables: .venv/installed
 	$(BIN)/python -c 'from negbench.api.studies import write_pages; write_pages()'

@@ -3,18 +3,21 @@
 import pytest
 import torch
 
-from negbench.core.registry import SAMPLERS, TASKS
+from negbench.core.registry import SAMPLERS, TASKS, replayed_names
 from negbench.testing import Trial, small_split
 
 pytestmark = pytest.mark.cuda
+CUDA = torch.device("cuda")
 
 
 @pytest.mark.parametrize("task", TASKS.entries)
 @pytest.mark.parametrize("sampler", SAMPLERS.entries)
 def test_a_step_never_waits_for_the_gpu(sampler, task):
-    trainer = Trial(sampler, {}, small_split(task), torch.device("cuda")).trainer()
+    trainer = Trial(sampler, {}, small_split(task), CUDA).trainer()
+    trainer.replay = None
     trainer.run_epoch()
-    batches = trainer.sampler.batches(1, 64)
+    positives = trainer.sampler.start_epoch(1)
+    batches = list(trainer.task.batches(positives, trainer.settings, trainer.order))
     trainer.state.progress.steps = 0  # so that the diagnostics run too
     trainer.state.modules.train()
     torch.cuda.set_sync_debug_mode("error")
@@ -24,6 +27,34 @@ def test_a_step_never_waits_for_the_gpu(sampler, task):
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert all(losses.is_cuda and losses.isfinite().all() for losses in trainer.losses)
+
+
+HOSTS = [("recommend", "mf"), ("recommend", "lightgcn"), ("link", "gcn")]
+SHORT_PHASES = {"sensei.first_phase": 2, "sl-at-k.every": 2, "schedule": "cosine"}
+RECORDED = [
+    *((*host, sampler, None, {}) for host in HOSTS for sampler in replayed_names("sampler")),
+    *((*HOSTS[0], "shared", loss, {}) for loss in replayed_names("loss")),
+    (*HOSTS[0], "shared", "bsl", {"lazy": True, "model.dropout": 0.1, "loss.by_anchor": True}),
+]
+
+
+@pytest.mark.parametrize(("task", "model", "sampler", "loss", "settings"), RECORDED)
+def test_a_recorded_step_does_what_the_step_does(task, model, sampler, loss, settings):
+    settings = settings | SHORT_PHASES | {"batch_size": 64, "lr": 0.003, "epochs": 4}
+    trial = Trial(sampler, {}, small_split(task), CUDA, model, loss, settings)
+
+    def state_after_training(recorded):
+        trainer = trial.trainer()
+        trainer.replay = trainer.replay if recorded else None
+        for _ in range(3):
+            trainer.run_epoch()
+        assert not recorded or trainer.replay.graph
+        losses = torch.tensor([epoch.loss for epoch in trainer.state.progress.history])
+        return trainer.state.modules.state_dict() | {"losses": losses}
+
+    torch.testing.assert_close(
+        state_after_training(True), state_after_training(False), rtol=1e-3, atol=1e-3
+    )
 
 
 def test_weights_trained_on_a_gpu_score_the_same_on_a_cpu(train, cli):

@@ -24,7 +24,8 @@ from negbench.kernels.embedding.topk import top_unseen, top_unseen_plain
 from negbench.kernels.graph import Graph, PairSet
 from negbench.kernels.logsumexp import masked_logsumexp, masked_logsumexp_plain
 from negbench.kernels.sampling.best_of import best_of, best_of_plain
-from negbench.kernels.sampling.non_neighbours import NonNeighbours, outside, outside_plain
+from negbench.kernels.sampling.masks import outside, outside_plain
+from negbench.kernels.sampling.non_neighbours import NonNeighbours
 from negbench.kernels.sparse.mean_of_powers import MeanOfPowers
 from negbench.kernels.sparse.propagate import normalised, propagate
 from negbench.models.recommend.ease import Ease

@@ -2,6 +2,7 @@
 #
 #   code      module:Class, within the package of its kind
 #   loss      a sampler's default, for every task or by task
+#   sampler   a loss's default, if the task's will not do
 #   recipe    a paper's method: this sampler with this loss and no other. It answers for the
 #             settings of both
 #   refines   losses whose names also select it and reach its settings
@@ -104,6 +105,11 @@ sampler:
     recipe: true
     loss: debiased
     set: {sampler.k: 8}
+  directau:
+    code: fixed.nothing:Nothing
+    summary: No negatives; the loss spreads the batch over the sphere
+    recipe: true
+    loss: directau
   rans:
     code: hard.rans:Rans
     summary: One pool, whose easy negatives make way for hard ones
@@ -134,6 +140,10 @@ loss:
   ccl:
     code: ccl:Ccl
     summary: Pulls the positive's cosine to 1, and the negatives' below a margin
+  directau:
+    code: directau:DirectAu
+    summary: Alignment and uniformity, with no negatives
+    sampler: directau
   psl:
     code: psl:Psl
     summary: The cosine softmax with a gentler function than exp
@@ -213,3 +223,12 @@ task:
     # The model has the cosine and the temperature.
     set: {softmax.cosine: false}
     untuned: [loss.temperature, model.unit_length]
+
+# A step made of these alone is recorded as a CUDA graph. Add a name only once `make gpu` has
+# passed with it: tests/test_cuda.py compares each recording with the steps that it stands for.
+replayed:
+  task: [recommend, link]
+  model: [mf, lightgcn, gcn]
+  sampler: [uniform, uniform-pairs, popularity, in-batch, logq, mixed, shared, random-walk, sensei,
+    full, dns, ahns, srns, mcns, warp, mixgcf, irgan, nmrn, unbiased, debiased, directau]
+  loss: [bpr, bce, softmax, hinge, logq, debiased, bsl, ccl, psl, sl-at-k, directau]

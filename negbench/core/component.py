@@ -35,6 +35,7 @@ class Capability(StrEnum):
     LOG_PROBABILITIES = "log-probabilities"
     FEATURES = "features"
     PROPENSITIES = "known propensities"
+    NO_NEGATIVES = "a sampler that draws nothing"
     EDGES = "edges to predict"
 
     @classmethod

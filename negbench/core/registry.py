@@ -23,6 +23,7 @@ class Entry(Settings):
     aliases: list[str] = []
     recipe: bool = False
     loss: str | dict[str, str] = {}
+    sampler: str = ""
     refines: list[str] = []
     set: dict[str, Any] = {}
     search: dict[str, Any] = {}
@@ -33,6 +34,10 @@ class Entry(Settings):
 def _catalogue() -> dict[str, dict[str, Any]]:
     listed: dict[str, Any] = yaml.safe_load(Path(__file__).with_name("catalogue.yaml").read_bytes())
     return listed
+
+
+def replayed_names(role: str) -> list[str]:
+    return list(_catalogue()["replayed"][role])
 
 
 @dataclass(frozen=True)

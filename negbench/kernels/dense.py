@@ -21,6 +21,20 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
     return outputs.view(*inputs.shape[:-1], -1)
 
 
+def gradient_type(multiplications: int) -> torch.dtype:
+    """bfloat16 halves a large product's time where the processor has it. Sums stay in float32."""
+    native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return torch.bfloat16 if native and multiplications >= _WORTH_PLANNING else torch.float32
+
+
+def product_gradients(left: Tensor, right: Tensor, upstream: Tensor) -> tuple[Tensor, Tensor]:
+    """`upstream @ right` and `upstream.T @ left`, with factors of `upstream`'s type."""
+    if upstream.dtype == left.dtype:
+        return linear(upstream, right.T), linear(left.T, upstream.T).T
+    left, right = left.to(upstream.dtype), right.to(upstream.dtype)
+    return (upstream @ right).float(), (upstream.T @ left).float()
+
+
 class Linear(nn.Linear):
     def forward(self, inputs: Tensor) -> Tensor:
         return linear(inputs, self.weight, self.bias)

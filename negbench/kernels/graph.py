@@ -137,7 +137,7 @@ class PairSet:
     def for_each_row(self, of_stored: Tensor) -> Tensor:
         return of_stored if self.row_of is None else of_stored[self.row_of]
 
-    @property
+    @cached_property
     def rows(self) -> Tensor:
         """The stored row of each of `columns`."""
         return self.keys // self.width

@@ -15,7 +15,8 @@ class Bpr(Loss):
 
     def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         one_each = type(negatives) is Negatives and negatives.targets.shape[1] == 1
-        if one_each and type(scorer) is View and has_kernel(table := scorer.embeddings):
+        plain = type(scorer) is View and not scorer.anchor_dropout
+        if one_each and plain and has_kernel(table := scorer.embeddings):
             return bpr_of_triples(table, batch.anchors, batch.positives, negatives.targets)
         positive, negative = negatives.scores(batch, scorer)
         return mean_of_valid(softplus(negative - positive[:, None]), negatives.valid)

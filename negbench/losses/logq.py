@@ -10,7 +10,6 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from negbench.core.component import Capability, Range
-from negbench.kernels.logsumexp import masked_logsumexp
 from negbench.losses.negatives import Negatives
 from negbench.losses.softmax import Softmax
 from negbench.models.batch import Batch
@@ -27,16 +26,13 @@ class LogQ(Softmax):
     needs = (Capability.LOG_PROBABILITIES,)
 
     def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
-        temperature = self.temperature
-        positive, negative = negatives.scores(batch, scorer)
-        log_q_i, log_q_j = negatives.log_probabilities(batch)
-        lowered = negative.sub(log_q_j, alpha=temperature)
-        log_z = self.weighted(
-            masked_logsumexp(lowered, negatives.valid, 1 / temperature), negatives
+        positive, log_z = negatives.softmax_terms(
+            batch, scorer, 1 / self.temperature, corrected=True
         )
-        positive = positive / temperature
+        log_z = self.weighted(log_z, negatives)
         if self.config.form == "original":
-            return softplus(log_z - positive + log_q_i)
+            log_q = negatives.known_law(batch.anchors, batch.positives[:, None])[:, 0]
+            return softplus(log_z - positive + log_q)
 
         log_mean = log_z - negatives.counts().clamp(min=1).log()
         return (log_mean - positive).detach().sigmoid() * (log_z - positive)

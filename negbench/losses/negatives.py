@@ -43,16 +43,27 @@ class Negatives:
         listed = torch.cat([batch.positives[:, None], self.targets], 1)
         return first_and_rest(scorer.score(batch.anchors, listed))
 
-    def log_probabilities(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Likewise. A positive gets the value that it would have as one of the candidates."""
+    @property
+    def known_law(self) -> Law:
         if self.law is None:
             raise ValueError("the loss needs log-probabilities, and these negatives have no law")
-        positive = self.law(batch.anchors, batch.positives[:, None])[:, 0]
-        return positive, self.law(batch.anchors, self.targets)
+        return self.law
 
-    def softmax_terms(self, batch: Batch, scorer: View, scale: float) -> tuple[Tensor, Tensor]:
-        """Of the scores times `scale`: the positives', and the valid negatives' log-sum-exp."""
+    def log_probabilities(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Likewise. A positive gets the value that it would have as one of the candidates."""
+        positive = self.known_law(batch.anchors, batch.positives[:, None])[:, 0]
+        return positive, self.known_law(batch.anchors, self.targets)
+
+    def softmax_terms(
+        self, batch: Batch, scorer: View, scale: float, corrected: bool = False
+    ) -> tuple[Tensor, Tensor]:
+        """Of the scores times `scale`: the positives', and the valid negatives' log-sum-exp.
+
+        If `corrected`, each term of that sum is divided by the negative's probability.
+        """
         positive, negative = self.scores(batch, scorer)
+        if corrected:
+            negative = negative.sub(self.known_law(batch.anchors, self.targets), alpha=1 / scale)
         return scale * positive, masked_logsumexp(negative, self.valid, scale)
 
     def counts(self) -> Tensor:
@@ -69,7 +80,7 @@ class Negatives:
 
     @property
     def _shares(self) -> Tensor:
-        return self.valid / self.valid.shape[1]
+        return self.valid / max(1, self.valid.shape[1])
 
 
 def first_and_rest(scores: Tensor) -> tuple[Tensor, Tensor]:

@@ -29,7 +29,16 @@ class Batch:
         return len(self.rows)
 
 
-def shuffled_batches(pairs: Tensor, size: int, order: torch.Generator) -> Iterator[Batch]:
+def shuffled_batches(
+    pairs: Tensor, size: int, order: torch.Generator, together: int = 1
+) -> Iterator[Batch]:
+    """With `together`, an anchor's pairs are dealt out in random runs of up to that many."""
     shuffled = torch.randperm(len(pairs), generator=order, device=pairs.device)
+    if together > 1:
+        by_anchor = shuffled[pairs[shuffled, 0].int().argsort(stable=True)]
+        whole = len(pairs) // together
+        runs = by_anchor[: whole * together].view(whole, together)
+        runs = runs[torch.randperm(whole, generator=order, device=pairs.device)]
+        shuffled = torch.cat([runs.flatten(), by_anchor[whole * together :]])
     anchors, positives = (ends.take(shuffled).split(size) for ends in pairs.T.contiguous())
     return map(Batch, anchors, positives, shuffled.split(size))

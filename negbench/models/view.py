@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import cached_property
 from typing import Protocol
 
 import torch
@@ -10,8 +11,9 @@ from torch.nn.functional import normalize
 
 from negbench.errors import InputError
 from negbench.kernels.dense import linear
+from negbench.kernels.dropout import dropout
 from negbench.kernels.embedding.dot_products import score_pairs
-from negbench.kernels.embedding.gather import gather
+from negbench.kernels.embedding.gather import gather, unit_rows
 from negbench.kernels.embedding.penalty import squared_norm
 
 
@@ -39,6 +41,9 @@ class View:
 
     penalty: Tensor | None = None  # a scalar that the model adds to the batch's mean loss
     cosine = False
+    _unscaled: Tensor  # of a view by cosine
+    _with_gradients: bool
+    anchor_dropout = 0.0  # where a gradient is taken, and before any scaling to unit length
 
     def __init__(
         self,
@@ -53,6 +58,28 @@ class View:
         self._layers = layers or [embeddings]
         self.penalty = penalty
 
+    @cached_property
+    def embeddings(self) -> Tensor:
+        """A view by cosine scales the whole table only if someone asks for it."""
+        with torch.set_grad_enabled(self._with_gradients):
+            return unit_rows(self._unscaled)
+
+    def vectors(self, nodes: Tensor) -> Tensor:
+        """The embeddings (n, dim) of nodes (n,)."""
+        if "embeddings" in vars(self):
+            return gather(self.embeddings, nodes)
+        return unit_rows(self._unscaled, nodes)
+
+    def anchor_vectors(self, anchors: Tensor) -> Tensor:
+        if not self._drops:
+            return self.vectors(anchors)
+        dropped = dropout(self.vectors(anchors), self.anchor_dropout)
+        return unit_rows(dropped) if self.cosine else dropped
+
+    @property
+    def _drops(self) -> bool:
+        return self.anchor_dropout > 0 and torch.is_grad_enabled()
+
     @property
     def layers(self) -> list[Tensor]:
         """Their mean is `embeddings`."""
@@ -63,7 +90,15 @@ class View:
 
     def score(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against their own targets (batch, k)."""
-        return score_pairs(self.embeddings, self.embeddings, anchors, targets)
+        few = "embeddings" not in vars(self) and 2 * targets.numel() < len(self._unscaled)
+        if not (few or self._drops):
+            return score_pairs(self.embeddings, self.embeddings, anchors, targets)
+        places = torch.arange(max(targets.numel(), len(anchors)), device=anchors.device)
+        left, rows = self.anchor_vectors(anchors), places[: len(anchors)]
+        if few:
+            columns = places[: targets.numel()].view_as(targets)
+            return score_pairs(left, self.vectors(targets.flatten()), rows, columns)
+        return score_pairs(left, self.embeddings, rows, targets)
 
     def score_each(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores of the pairs in two tensors of the same shape."""
@@ -71,30 +106,30 @@ class View:
 
     def score_shared(self, anchors: Tensor, targets: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against the same targets (k,)."""
-        if self._has_decoder:
+        if self.has_decoder:
             return self.score(anchors, targets.repeat(len(anchors), 1))
-        return linear(gather(self.embeddings, anchors), gather(self.embeddings, targets))
+        return linear(self.anchor_vectors(anchors), self.vectors(targets))
 
     def score_vectors(self, anchors: Tensor, vectors: Tensor) -> Tensor:
         """Scores (batch, k) of anchors (batch,) against made-up embeddings (batch, k, dim)."""
-        if self._has_decoder:
+        if self.has_decoder:
             raise InputError("Made-up embeddings need dot-product scores, which this model lacks.")
         vectors = normalize(vectors, dim=-1) if self.cosine else vectors
-        return (gather(self.embeddings, anchors)[:, None] * vectors).sum(-1)
+        return (self.anchor_vectors(anchors)[:, None] * vectors).sum(-1)
 
     def score_all(self, anchors: Tensor) -> Tensor:
-        if self._has_decoder:
+        if self.has_decoder:
             return self.score_shared(anchors, self._targets())
-        return linear(gather(self.embeddings, anchors), self.embeddings[self.first_target :])
+        return linear(self.anchor_vectors(anchors), self.embeddings[self.first_target :])
 
     def score_blocks(self, anchors: Tensor, width: int) -> Iterable[Tensor]:
-        if self._has_decoder:
+        if self.has_decoder:
             return (self.score_shared(anchors, block) for block in self._targets().split(width))
-        rows = gather(self.embeddings, anchors)
+        rows = self.anchor_vectors(anchors)
         return (linear(rows, block) for block in self.embeddings[self.first_target :].split(width))
 
     @property
-    def _has_decoder(self) -> bool:
+    def has_decoder(self) -> bool:
         return type(self).score is not View.score
 
     def _targets(self) -> Tensor:
@@ -112,5 +147,7 @@ class View:
     def by_cosine(self) -> "View":
         """The same scorer, with any decoder that it has, on embeddings of unit length."""
         view = copy(self)
-        view.embeddings, view.cosine = normalize(self.embeddings), True
+        if not self.cosine:
+            view._unscaled = vars(view).pop("embeddings")
+            view._with_gradients, view.cosine = torch.is_grad_enabled(), True
         return view

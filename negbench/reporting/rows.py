@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 # What a study may tabulate in place of a metric. These are in seconds, and less is better.
 TIMES: dict[str, Callable[[Record], float]] = {
     "seconds": lambda record: record.seconds["train"],
-    "epoch-seconds": lambda record: record.seconds["train"] / max(record.epochs, 1),
+    "epoch-seconds": lambda record: record.seconds["train"] / max(record.epochs_in_all, 1),
 }
 STALE, NOT_MEASURED = "stale", "not measured"  # how the reason for a row without results may start
 GAP = "gap"  # for claims: the monitor on training less test pairs, at the last epoch

@@ -70,6 +70,10 @@ class Record(BaseModel):
         return {k: v for k, v in figures.items() if v is not None} if is_dict else figures
 
     @property
+    def epochs_in_all(self) -> int:
+        return self.epochs + self.config.refit * (self.best_epoch or 0)
+
+    @property
     def title(self) -> str:
         return f"{self.model} + {self.sampler}, seed {self.seed}" if self.sampler else self.model
 

@@ -61,6 +61,7 @@ def _choices(config: RunConfig) -> list[tuple[Registry, Choice]]:
 def _settings(config: RunConfig) -> dict[str, Any]:
     """A setting that a part has gained since counts as having had its default."""
     flat = config.training.model_dump(mode="json") if config.training else {}
+    flat["refit"] = config.refit
     for registry, choice in _choices(config):
         whole = registry.load(choice.name).Config.parse(choice.name, choice.settings)
         flat[registry.role] = choice.name

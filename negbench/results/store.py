@@ -30,12 +30,25 @@ class RunFolder:
         return self.path / "weights.safetensors"
 
     @property
+    def weights_before_refit(self) -> Path:
+        """Those that the validation scores are of."""
+        return self.path / "weights-before-refit.safetensors"
+
+    @property
     def users(self) -> Path:
         return self.path / "users.safetensors"
 
     @property
     def checkpoint(self) -> Path:
         return self.path / "checkpoint.safetensors"
+
+    @property
+    def refit_checkpoint(self) -> Path:
+        return self.path / "refit-checkpoint.safetensors"
+
+    def drop_checkpoints(self) -> None:
+        for checkpoint in (self.checkpoint, self.refit_checkpoint):
+            checkpoint.unlink(missing_ok=True)
 
     @property
     def retraining(self) -> Path:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
-from negbench.core.component import Component
+from negbench.core.component import Capability, Component
 from negbench.kernels.graph import Graph
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
 from negbench.losses.base import Loss
@@ -127,11 +127,15 @@ class Sampler(Component, nn.Module, ABC):
         loss = self.context.loss
         return scorer.by_cosine() if loss and loss.by_cosine(loss.config) else scorer
 
+    def counted(self, counts: Tensor) -> Tensor:
+        """Which rows are trained on, given their numbers of negatives."""
+        return counts >= (0 if Capability.NO_NEGATIVES in self.offers else 1)
+
     def objective(self, batch: Batch, scorer: View) -> Tensor:
         """The batch's mean loss, for a loop of your own."""
         scorer = self.as_trained(scorer)
         negatives = self.sample(batch, scorer)
-        return (self.loss(batch, negatives, scorer) * (negatives.counts() > 0)).mean()
+        return (self.loss(batch, negatives, scorer) * self.counted(negatives.counts())).mean()
 
     def all_optimisers(self) -> list[torch.optim.Optimizer]:
         samplers = (module for module in self.modules() if isinstance(module, Sampler))

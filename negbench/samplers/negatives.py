@@ -1,7 +1,8 @@
 """The other shapes that a batch's negatives can take."""
 
+import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import torch
@@ -9,14 +10,17 @@ from torch import Tensor
 from torch.nn.functional import pad
 from torch.utils.checkpoint import checkpoint
 
-from negbench.kernels.graph import Graph
-from negbench.kernels.logsumexp import masked_logsumexp
-from negbench.kernels.sampling.non_neighbours import outside
-from negbench.kernels.sampling.weighted_draws import allowed_targets, blocks
-from negbench.losses.negatives import Negatives, first_and_rest
+from negbench.kernels.embedding.dot_products import score_pairs
+from negbench.kernels.graph import PairSet
+from negbench.kernels.logsumexp import logsumexp_of_products
+from negbench.kernels.sampling.masks import outside_and_counts
+from negbench.kernels.sampling.non_neighbours import MAX_NEGATIVES_AT_ONCE, check_size
+from negbench.kernels.sampling.weighted_draws import blocks
+from negbench.losses.negatives import Law, Negatives, first_and_rest
 from negbench.models.batch import Batch
 from negbench.models.view import View
 
+_ROWS = 64  # products have a multiple of so many, since each new shape needs a plan
 _MOST_SCORES_KEPT = 2**28  # for the backward pass, which computes them again if there are more
 
 
@@ -56,40 +60,78 @@ class SharedNegatives(Negatives):
         return scorer.squared_norm(nodes, weights)
 
 
-class AllNegatives(SharedNegatives):
-    """Every non-neighbour of each anchor. The mask is built only if someone reads it."""
+class SharedOutside(SharedNegatives):
+    """Shared targets, of which each anchor takes those that are not `forbidden` to it.
 
-    def __init__(self, graph: Graph, anchors: Tensor) -> None:
-        self.graph, self.anchors = graph, anchors
-        targets = torch.arange(graph.first_target, graph.n_nodes, device=graph.device)
-        object.__setattr__(self, "targets", targets)
+    An anchor's rows then have one mask and one softmax sum, which are worked out once. From one
+    anchor to another, the chances under `law` may differ only by a common factor.
+    """
+
+    def __init__(
+        self, forbidden: PairSet | None, anchors: Tensor, targets: Tensor, law: Law | None = None
+    ) -> None:
+        self.forbidden, self.anchors = forbidden, anchors
+        vars(self).update(targets=targets, law=law)
+        self._counts: Tensor | None = None
+
+    def _mask(self, anchors: Tensor) -> tuple[Tensor, Tensor]:
+        if self.forbidden is not None:
+            return outside_and_counts(self.forbidden, anchors, self.targets)
+        check_size(len(anchors), k := len(self.targets))
+        everything = anchors.new_ones(len(anchors), k, dtype=torch.bool)
+        return everything, anchors.new_full(anchors.shape, k, dtype=torch.int32)
 
     @cached_property
     def valid(self) -> Tensor:
-        return outside(self.graph.forbidden, self.anchors, self.targets)
+        valid, self._counts = self._mask(self.anchors)
+        return valid
 
     def head(self, n: int) -> Self:
-        return type(self)(self.graph, self.anchors[:n])
+        return type(self)(self.forbidden, self.anchors[:n], self.targets, self.law)
 
     def counts(self) -> Tensor:
-        return len(self.targets) - self.graph.forbidden.lengths[self.anchors]
+        if self._counts is None:
+            pieces = blocks(self.anchors, len(self.targets))
+            self._counts = torch.cat([self._mask(piece)[1] for piece in pieces])
+        return self._counts
 
-    def softmax_terms(self, batch: Batch, scorer: View, scale: float) -> tuple[Tensor, Tensor]:
-        graph, anchors = self.graph, batch.anchors
+    def softmax_terms(
+        self, batch: Batch, scorer: View, scale: float, corrected: bool = False
+    ) -> tuple[Tensor, Tensor]:
+        if scorer.has_decoder:
+            return super().softmax_terms(batch, scorer, scale, corrected)
+        rows = torch.arange(len(batch), device=batch.rows.device)
+        anchors, places = _distinct(batch.anchors) if rows.is_cpu else (batch.anchors, rows)
+        left, right = scorer.anchor_vectors(anchors), scorer.vectors(self.targets)
+        positive = score_pairs(left, scorer.vectors(batch.positives), places, rows[:, None])
+        log_q = self.known_law(anchors[:1], self.targets)[0] if corrected else None
 
-        def log_sum(block: Tensor) -> Tensor:
-            return masked_logsumexp(scorer.score_all(block), allowed_targets(graph, block), scale)
+        def terms(block: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor]:
+            valid, counts = self._mask(block)
+            bias = None if log_q is None else log_q / -scale
+            return logsumexp_of_products(vectors, right, valid, scale, bias), counts
 
-        # An anchor's rows share one sum. On a GPU, finding them would cost more than that.
-        places = torch.arange(len(anchors), device=anchors.device)
-        if anchors.is_cpu:
-            anchors, places = anchors.unique(return_inverse=True)
-        recomputed = len(anchors) * graph.n_targets > _MOST_SCORES_KEPT
-        sums = [
-            checkpoint(log_sum, block, use_reentrant=False) if recomputed else log_sum(block)
-            for block in blocks(anchors, graph.n_targets)
-        ]
-        return scale * _positive_scores(batch, scorer), torch.cat(sums).index_select(0, places)
+        recomputed = len(anchors) * len(right) > _MOST_SCORES_KEPT
+        each = partial(checkpoint, terms, use_reentrant=False) if recomputed else terms
+        size = _rows_at_once(anchors, len(right))
+        pieces = map(each, anchors.split(size), left.split(size))
+        sums, counts = map(torch.cat, zip(*pieces, strict=True))
+        if log_q is not None:
+            sums = sums + log_q[0] - self.known_law(anchors, self.targets[:1])[:, 0]
+        self._counts = counts.index_select(0, places)
+        return scale * positive.view(-1), sums.index_select(0, places) if rows.is_cpu else sums
+
+
+def _distinct(anchors: Tensor) -> tuple[Tensor, Tensor]:
+    """And each row's place among them. On a GPU, finding them would cost more than it saves."""
+    distinct, places = anchors.unique(return_inverse=True)
+    return torch.cat([distinct, distinct[: -len(distinct) % _ROWS]]), places
+
+
+def _rows_at_once(anchors: Tensor, k: int) -> int:
+    """In even pieces, whose scores on a CPU stay in the cache."""
+    pieces = math.ceil(len(anchors) * k / (2**20 if anchors.is_cpu else 2**26))
+    return max(1, min(_ROWS * math.ceil(len(anchors) / pieces / _ROWS), MAX_NEGATIVES_AT_ONCE // k))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

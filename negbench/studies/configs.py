@@ -10,6 +10,7 @@ import yaml
 
 from negbench.core.overrides import Overrides, scoped
 from negbench.core.registry import MODELS, TASKS
+from negbench.core.settings import Settings
 from negbench.data.builtin.manifests import Manifest
 from negbench.errors import InputError
 from negbench.models.base import Model
@@ -58,7 +59,8 @@ def resolve(
     if facts.task not in encoder.kind.tasks:
         wrong_task = f"{model} is for the {' or '.join(encoder.kind.tasks)} task (see --task)"
     if not issubclass(encoder.kind, Model):
-        return RunConfig(model=encoder.choice(Parts(encoder).merged([], overrides))), wrong_task
+        settings = Parts(encoder).merged([], overrides)
+        return RunConfig(model=encoder.choice(settings), refit=_refit(settings)), wrong_task
 
     def attempt(layers: Sequence[Overrides]) -> tuple[RunConfig, str | None]:
         parts = Parts.named(facts.task, model, sampler, loss)
@@ -97,6 +99,7 @@ def _defaults(facts: SplitFacts, parts: Parts, preset: str | None) -> list[Overr
 def _config(facts: SplitFacts, parts: Parts, settings: Overrides) -> tuple[RunConfig, str | None]:
     assert parts.model and parts.sampler
     training = scoped(settings, "") | {"monitor": facts.check_metric(str(settings["monitor"]))}
+    training.pop("refit", None)
     if parts.loss and parts.loss.kind.by_cosine(parts.loss.config(settings)):
         training.setdefault("rank_by", "cosine")
     config = RunConfig(
@@ -104,9 +107,18 @@ def _config(facts: SplitFacts, parts: Parts, settings: Overrides) -> tuple[RunCo
         sampler=parts.sampler.choice(settings),
         loss=parts.loss.choice(settings) if parts.loss else Choice(name=parts.sampler.name),
         training=Training.parse("training", training),
+        refit=_refit(settings),
     )
     unmet = parts.unmet_needs(settings, facts.offers, f"this {parts.model.name} run")
     return config, parts.conflict or next(unmet, None)
+
+
+class _Refit(Settings):
+    refit: bool
+
+
+def _refit(settings: Overrides) -> bool:
+    return _Refit.parse("training", {"refit": settings.get("refit", False)}).refit
 
 
 @cache

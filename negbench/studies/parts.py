@@ -9,7 +9,7 @@ from negbench.core.component import Capability, Component
 from negbench.core.overrides import Overrides, scoped
 from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS, Entry, Registry
 from negbench.errors import unknown
-from negbench.results.config import Choice, Training
+from negbench.results.config import RUN_KEYS, Choice
 
 # The model's setting that gives it, if the model has that setting.
 _REMEDIES = {
@@ -120,7 +120,7 @@ class Parts:
             names = [*part.entry.refines, *[part.entry.name] * inherited, part.name]
             for key, value in (item for n in names if n for item in scoped(layer, n).items()):
                 # `dns.lr` is the learning rate of the runs with `dns`.
-                if key in Training.model_fields and key not in part.kind.Config.model_fields:
+                if key in RUN_KEYS and key not in part.kind.Config.model_fields:
                     settings[key] = value
                 else:
                     settings[f"{self._owner(part, key, by_name=True).role}.{key}"] = value

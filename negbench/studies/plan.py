@@ -16,7 +16,7 @@ from negbench.data.request import DataRequest, data_requests
 from negbench.errors import InputError, MissingDataError, unknown
 from negbench.models.base import Model
 from negbench.reporting.rows import label_of
-from negbench.results.config import RunConfig, Training
+from negbench.results.config import RUN_KEYS, RunConfig
 from negbench.results.identity import revisions_of
 from negbench.results.record import Tuning
 from negbench.results.split_info import SplitInfo
@@ -137,7 +137,7 @@ def _own(entry: Entry, settings: Overrides) -> dict[str, Any]:
     scoped_keys = {}
     for key, value in normalised(settings).items():
         if isinstance(entry, DatasetEntry):
-            key = key if "." in key or key in Training.model_fields else f"data.{key}"
+            key = key if "." in key or key in RUN_KEYS else f"data.{key}"
         elif key.startswith("data."):
             raise InputError(f"{key} belongs with a dataset, and not with {entry.name}.")
         elif "." not in key:
@@ -196,7 +196,8 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
         for entry in rows or [SamplerEntry(name="")]:
             if model not in _models_of(entry, models):
                 continue
-            row = _canonical(entry, entry.name or task.default_sampler)
+            usual = entry.loss and LOSSES.ancestor(LOSSES.canonical(entry.loss)).sampler
+            row = _canonical(entry, entry.name or usual or task.default_sampler)
             for point in row.points():
                 own = _own(model, model.set), _own(row, row.set | point)
                 cell = Cell(
@@ -242,8 +243,8 @@ def _refuse_unknown_groups(study: Study, options: Options) -> None:
     for key in (key for layer in layers for key in layer):
         if not any(scoped({key: None}, scope) for scope in known):
             raise unknown("settings group", key.rpartition(".")[0], set(known[1:]))
-        if "." not in key and key not in Training.model_fields:
-            raise unknown("training setting", key, Training.model_fields)
+        if "." not in key and key not in RUN_KEYS:
+            raise unknown("training setting", key, RUN_KEYS)
 
 
 def _refuse_unused(typed: Overrides, jobs: Sequence[Job], owner: str) -> None:

@@ -2,7 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 import torch
@@ -14,6 +16,7 @@ from negbench.errors import InputError
 from negbench.kernels.graph import Graph
 from negbench.models.base import Model, Reference
 from negbench.models.batch import Batch, shuffled_batches
+from negbench.results.config import Training
 
 Judged = TypeVar("Judged")
 
@@ -33,6 +36,7 @@ class Task(ABC, Generic[Judged]):
     defaults: ClassVar[dict[str, Any]] = {}  # keys as for --set
     negatives_per_positive: ClassVar[int] = 1  # for a sampler that would by default draw k = 1
     floor: ClassVar[str]  # the reference model that every result is shown beside
+    refits: ClassVar[bool] = False  # whether its validation part is edges that could be trained on
     tracked_parts: ClassVar[tuple[str, ...]] = ("test",)  # what `track` adds to the history
 
     def __init__(self, split: Split, device: torch.device) -> None:
@@ -68,9 +72,11 @@ class Task(ABC, Generic[Judged]):
         }
         return Capability.EDGES, *(name for name, part in parts.items() if part is not None)
 
-    def batches(self, positives: Tensor, size: int, order: torch.Generator) -> Iterator[Batch]:
+    def batches(
+        self, positives: Tensor, settings: Training, order: torch.Generator
+    ) -> Iterator[Batch]:
         """An epoch's steps, from the pairs that the sampler wants trained on."""
-        return shuffled_batches(positives, size, order)
+        return shuffled_batches(positives, settings.batch_size, order, settings.together)
 
     def false_negatives(self) -> Callable[[Tensor, Tensor], Tensor]:
         """Tells which pairs are known to belong together. It is for diagnostics alone."""
@@ -80,6 +86,17 @@ class Task(ABC, Generic[Judged]):
     def input_graph(self, part: str) -> Graph:
         """The edges that a model may use when it is scored on `part`."""
         return self.graph
+
+    @cached_property
+    def refitting(self) -> "Task[Judged]":
+        """For `refit`: the same task and test, with the validation pairs in its training graph."""
+        if not self.refits:
+            raise InputError(
+                f"refit is for recommendation and links, and this is {self.split.task}."
+            )
+        whole = copy(self)
+        whole.graph = self.graph.with_edges(self.tensor("valid"))
+        return whole
 
     def against(self, negatives: str) -> "Task[Judged]":
         """The same task with another kind of evaluation negatives."""

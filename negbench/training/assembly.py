@@ -8,11 +8,12 @@ import numpy as np
 import torch
 
 from negbench.core.component import Capability
-from negbench.core.registry import LOSSES, MODELS, SAMPLERS, Registry
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS, Registry, replayed_names
 from negbench.kernels.graph import Graph
 from negbench.models.base import Model
 from negbench.results.config import Choice, RunConfig
-from negbench.results.record import Floor, Metrics
+from negbench.results.identity import parts_of
+from negbench.results.record import Floor
 from negbench.samplers.base import Context, Sampler
 from negbench.tasks.base import Task
 from negbench.training.loop import Trainer, as_ranked
@@ -33,6 +34,12 @@ def build_sampler(
     return built.to(graph.device)
 
 
+def can_replay(task: str, config: RunConfig) -> bool:
+    """Never a plug-in, whose Python may do something new in each step."""
+    parts = [(TASKS, task), *parts_of(config)]
+    return all(name in replayed_names(registry.role) for registry, name in parts)
+
+
 def build_trainer(task: Task[Any], config: RunConfig, seed: int) -> Trainer:
     assert config.sampler and config.training
     initial, order, sampling = map(int, np.random.SeedSequence(seed).generate_state(3))
@@ -49,7 +56,8 @@ def build_trainer(task: Task[Any], config: RunConfig, seed: int) -> Trainer:
         need for part in parts for need in Capability.checked(part.requirements(part.config))
     }
     order_generator = torch.Generator(task.device).manual_seed(order)
-    trainer = Trainer(task, model, sampler, config.training, order_generator)
+    replayed = task.device.type == "cuda" and can_replay(task.split.task, config)
+    trainer = Trainer(task, model, sampler, config.training, order_generator, replayed)
     trainer.state.progress.train_seconds = trainer.state.progress.sample_seconds = setup_seconds
     return trainer
 
@@ -57,6 +65,7 @@ def build_trainer(task: Task[Any], config: RunConfig, seed: int) -> Trainer:
 @torch.no_grad()
 def judged(task: Task[Any], config: RunConfig, model: Any, part: str) -> Any:
     """What the task scores on `part`: the model, on the edges that it may use there."""
+    task = fitted_on(task, config, part)
     graph = task.input_graph(part)
     if graph is not task.graph:
         trained, model = model, build(MODELS, config.model, graph)
@@ -65,14 +74,14 @@ def judged(task: Task[Any], config: RunConfig, model: Any, part: str) -> Any:
     return as_ranked(model.eval().encode(), config.training) if isinstance(model, Model) else model
 
 
-def score(task: Task[Any], config: RunConfig, model: Any, metrics: Sequence[str]) -> Metrics:
-    return {
-        part: task.evaluate(judged(task, config, model, part), part, metrics)
-        for part in ("valid", "test")
-    }
+def fitted_on(task: Task[Any], config: RunConfig, part: str) -> Task[Any]:
+    """The task whose graph the model that is scored on `part` is fitted to."""
+    return task.refitting if config.refit and part == "test" else task
 
 
-def floor_of(task: Task[Any], metrics: Sequence[str]) -> Floor:
-    choice = Choice(name=task.floor)
-    reference = build(MODELS, choice, task.graph)
-    return Floor(model=task.floor, metrics=score(task, RunConfig(model=choice), reference, metrics))
+def floor_of(task: Task[Any], metrics: Sequence[str], refit: bool = False) -> Floor:
+    config, scores = RunConfig(model=Choice(name=task.floor), refit=refit), {}
+    for part in ("valid", "test"):
+        reference = build(MODELS, config.model, fitted_on(task, config, part).input_graph(part))
+        scores[part] = task.evaluate(reference, part, metrics)
+    return Floor(model=task.floor, metrics=scores)

@@ -49,6 +49,9 @@ class Probe:
         pairs = zip(vars(original).values(), vars(batch).values(), strict=True)
         changed = torch.stack([(was != now).sum(dtype=torch.float64) for was, now in pairs]).sum()
 
+        if not negatives.targets.shape[-1]:
+            self.sums[0] += changed
+            return
         rows = _MOST_PAIRS // negatives.targets.shape[-1] + 1  # batches are shuffled
         batch, negatives, graph = original.head(rows), negatives.head(rows), self.graph
         positive, negative = negatives.scores(batch, scorer)

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from negbench.tasks.base import Task
 from negbench.training.checkpoint import State, restore, save
 from negbench.training.diagnostics import STEPS_BETWEEN_PROBES, Probe, shares
 from negbench.training.hardware import default_generator, wait_for, without_denormals
+from negbench.training.replay import Replay
 
 SECONDS_BETWEEN_CHECKPOINTS = 10.0
 
@@ -38,6 +40,7 @@ class Trainer:
         sampler: Sampler,
         settings: Training,
         order: torch.Generator,
+        replayed: bool = False,
     ) -> None:
         self.task, self.model, self.sampler, self.settings = task, model, sampler, settings
         self.order = order  # apart from the sampler's, so that its draws do not reorder the batches
@@ -46,12 +49,14 @@ class Trainer:
             settings.lr,
             settings.weight_decay,
             lent=model.tables(),
+            lazy=settings.lazy,
         )
         self.state = State(
             nn.ModuleDict({"model": model, "sampler": sampler}),
             [self.optimiser, *sampler.all_optimisers()],
             [order, sampler.generator, default_generator(task.device)],
         )
+        self.replay = Replay(self._step, sampler.generator) if replayed else None
         self.probe = Probe(task, sampler.leaves_positives_in)
         steps = len(task.graph.edges) // settings.batch_size
         self.probe_every = STEPS_BETWEEN_PROBES * (1 + steps // 100)
@@ -60,16 +65,23 @@ class Trainer:
         self.counts: list[Tensor] = []  # of each positive's negatives
         self.probed: list[float] = []
 
-    def fit(self, checkpoint: Path, on_epoch: Callable[[State], None], keep: bool = False) -> None:
+    def fit(
+        self,
+        checkpoint: Path,
+        on_epoch: Callable[[State], None],
+        keep: bool = False,
+        epochs: int | None = None,
+    ) -> None:
         """Trains until validation stops improving, and leaves the model at its best epoch.
 
-        With `keep`, the checkpoint is that of the end.
+        With `keep`, the checkpoint is that of the end. Given `epochs`, it trains for so many and
+        never looks at the validation pairs.
         """
         state = self.state
         restore(state, checkpoint)
         due = time.monotonic() + SECONDS_BETWEEN_CHECKPOINTS
-        while not self._finished():
-            self.run_epoch()
+        while len(state.progress.history) < epochs if epochs else not self._finished():
+            self.run_epoch(validated=not epochs)
             on_epoch(state)
             if (started := time.monotonic()) >= due:
                 save(state, checkpoint)
@@ -78,7 +90,8 @@ class Trainer:
                 due = time.monotonic() + pause
         if keep:
             save(state, checkpoint)
-        self.model.load_state_dict(state.best_weights)
+        if not epochs:
+            self.model.load_state_dict(state.best_weights)
 
     def _finished(self) -> bool:
         progress = self.state.progress
@@ -104,11 +117,11 @@ class Trainer:
         before = max((e.valid[settings.monitor] for e in earlier if e.valid), default=-math.inf)
         return 1.05 * (progress.best_score + 5 * (progress.best_score - before))
 
-    def run_epoch(self) -> None:
+    def run_epoch(self, validated: bool = True) -> None:
         progress, settings, sampler = self.state.progress, self.settings, self.sampler
         epoch = len(progress.history) + 1
         started, probing = time.perf_counter(), progress.probe_seconds
-        batches = self.task.batches(sampler.start_epoch(epoch - 1), settings.batch_size, self.order)
+        batches = self.task.batches(sampler.start_epoch(epoch - 1), settings, self.order)
         progress.sample_seconds += time.perf_counter() - started
         loss = self._optimise(batches)
         trained = time.perf_counter()
@@ -125,7 +138,7 @@ class Trainer:
         progress.train_seconds += trained - started - (progress.probe_seconds - probing)
 
         valid, tracked = None, {}
-        if epoch % settings.eval_every == 0 or epoch == settings.epochs:
+        if validated and (epoch % settings.eval_every == 0 or epoch == settings.epochs):
             tracked = self._monitored(view)
             valid = tracked.pop("valid")
             progress.evaluate_seconds += time.perf_counter() - trained
@@ -164,14 +177,15 @@ class Trainer:
         self.state.modules.train()
         self.optimiser.param_groups[0]["lr"] = self._learning_rate()
         self.losses, self.counts = [], []
-        with without_denormals():
+        with without_denormals(), self.replay.epoch() if self.replay else nullcontext():
             for batch in batches:
                 self.step(batch)
         self.probed = self.probe.read()
         progress.probed = [a + b for a, b in zip(progress.probed, self.probed, strict=True)]
         counts = torch.cat(self.counts)
-        loss = (torch.cat(self.losses) * (counts > 0)).sum().item()
-        negatives, used = counts.sum(), counts.count_nonzero()
+        counted = self.sampler.counted(counts)
+        loss = (torch.cat(self.losses) * counted).sum().item()
+        negatives, used = counts.sum(), counted.count_nonzero()
         if not math.isfinite(loss):
             raise DivergedError("the loss is not finite")
         if not used:
@@ -182,8 +196,20 @@ class Trainer:
         return float(loss / used)
 
     def step(self, batch: Batch) -> None:
+        progress = self.state.progress
+        probed = progress.steps % self.probe_every == 0
+        if self.replay and not probed and len(batch) == self.settings.batch_size:
+            rows, counts = self.replay(batch)
+        else:
+            rows, counts = self._step(batch, probed)
+        self.losses.append(rows)
+        self.counts.append(counts)
+        progress.steps += 1
+
+    def _step(self, batch: Batch, probed: bool = False) -> tuple[Tensor, Tensor]:
+        """Gives each row's loss and number of negatives."""
         progress, sampler = self.state.progress, self.sampler
-        original = batch.copy() if progress.steps % self.probe_every == 0 else None
+        original = batch.copy() if probed else None
 
         scorer = sampler.as_trained(self.model.encode(batch))
         started = time.perf_counter()
@@ -196,9 +222,9 @@ class Trainer:
             started = time.perf_counter()
             self.probe.inspect(original, batch, negatives, scorer)
             progress.probe_seconds += time.perf_counter() - started
-        self._descend(rows, batch, negatives, scorer)
+        return rows.detach(), self._descend(rows, batch, negatives, scorer)
 
-    def _descend(self, rows: Tensor, batch: Batch, negatives: Negatives, scorer: View) -> None:
+    def _descend(self, rows: Tensor, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         """Down the mean of loss + l2 / 2 * norm, and the model's own penalty."""
         if rows.shape != batch.rows.shape:
             raise BrokenPartError(
@@ -206,7 +232,7 @@ class Trainer:
             )
         # A row without a negative has no weight. Weighing in the backward pass saves operations.
         counts = negatives.counts()
-        terms, weights = [rows], [counts.float().clamp_(max=1 / len(batch))]
+        terms, weights = [rows], [self.sampler.counted(counts) * (1 / len(batch))]
         if self.settings.l2:
             terms.append(negatives.squared_norm(batch, scorer))
             weights.append(rows.new_full((), self.settings.l2 / 2 / len(batch)))
@@ -214,10 +240,7 @@ class Trainer:
             terms.append(scorer.penalty)
             weights.append(rows.new_ones(()))
         self.optimiser.descend(terms, weights)
-
-        self.losses.append(rows.detach())
-        self.counts.append(counts)
-        self.state.progress.steps += 1
+        return counts
 
     def diagnostics(self) -> dict[str, float]:
         progress = self.state.progress

@@ -16,7 +16,7 @@ from negbench.errors import DamagedError, InputError
 from negbench.results.record import Record
 from negbench.results.store import RunFolder
 from negbench.tasks.base import Task
-from negbench.training.assembly import build, floor_of, judged, score
+from negbench.training.assembly import build, fitted_on, floor_of, judged
 
 
 def rescore(
@@ -44,7 +44,10 @@ def _rescored(
             "with 'negbench split' and the data options of the run."
         )
     task = TASKS.load(split.task)(split, device)
-    model = _trained(record, folder, task)
+    config = record.config
+    models = dict.fromkeys(("valid", "test"), _trained(record, folder, task))
+    if config.refit:
+        models["valid"] = _trained(record, folder, task, "valid")
     if negatives:
         task = task.against(negatives)
         record.data.protocol["negatives"] = negatives
@@ -53,29 +56,33 @@ def _rescored(
     names = list(map(task.metric_checker(), metrics or usual))
 
     started = time.perf_counter()
-    record.metrics = score(task, record.config, model, names)
+    record.metrics = {
+        part: task.evaluate(judged(task, config, model, part), part, names)
+        for part, model in models.items()
+    }
     record.seconds["evaluate"] = time.perf_counter() - started
-    record.floor = floor_of(task, names)
+    record.floor = floor_of(task, names, config.refit)
     return record
 
 
-def _trained(record: Record, folder: RunFolder, task: Task[Any]) -> Any:
+def _trained(record: Record, folder: RunFolder, task: Task[Any], part: str = "test") -> Any:
+    """The model that was scored on `part`. With `refit` there is one for each."""
     config = record.config
-    model = build(MODELS, config.model, task.graph)
+    path = folder.weights_before_refit if config.refit and part == "valid" else folder.weights
+    model = build(MODELS, config.model, fitted_on(task, config, part).graph)
     if not config.training:
         return model
     try:
-        weights, _ = read_tensors(folder.weights)
+        weights, _ = read_tensors(path)
     except DamagedError as error:
         raise InputError(f"{error} Train the run again with --force.") from error
-    misfit = InputError(
-        f"{folder.weights} does not fit today's {record.model}. Train the run again."
-    )
+    misfit = InputError(f"{path} does not fit today's {record.model}. Train the run again.")
     try:
         model.to(task.device).load_state_dict(weights)
     except RuntimeError as error:
         raise misfit from error
-    if MODELS.plug_in(record.model):  # an edit may have changed what the same weights compute
+    # An edit may have changed what the same weights compute.
+    if MODELS.plug_in(record.model) and not (config.refit and part == "test"):
         monitor = config.training.monitor
         today = task.evaluate(judged(task, config, model, "valid"), "valid", [monitor])[monitor]
         if not isclose(today, record.metrics["valid"][monitor], rel_tol=0.01):

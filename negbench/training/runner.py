@@ -62,35 +62,41 @@ class Runner:
                 return record  # memory may be free next time, so the checkpoint stays
             folder.write(record)
             if job.tested:  # a trial that wins is handed on
-                folder.checkpoint.unlink(missing_ok=True)
+                folder.drop_checkpoints()
         return record
 
     def _complete(self, job: Job, record: Record, folder: RunFolder) -> None:
-        task, choice = self.task, job.config.model
-        metrics = usual = task.metrics_for(MODELS.load(choice.name))
-        if training := job.config.training:
+        task, config = self.task, job.config
+        metrics = usual = task.metrics_for(MODELS.load(config.model.name))
+        if training := config.training:
             metrics = tuple(dict.fromkeys([*usual, training.monitor]))
-            model = self._train(record, folder, job.tested)
-        else:
-            started = time.perf_counter()
-            model = build(MODELS, choice, task.graph)
-            record.seconds["train"] = time.perf_counter() - started
+        whole = task.refitting if config.refit else None
+        kept = config.refit or not job.tested
+        model = self._train(record, folder, kept) if training else _fitted(task, record)
 
         started = time.perf_counter()
-        valid = task.evaluate(judged(task, job.config, model, "valid"), "valid", metrics)
+        record.metrics["valid"] = task.evaluate(
+            judged(task, config, model, "valid"), "valid", metrics
+        )
         if not job.tested:
-            record.metrics["valid"] = valid
             return
-        tested = task.test(judged(task, job.config, model, "test"), metrics)
         record.seconds["evaluate"] += time.perf_counter() - started
-        record.metrics, record.floor = {"valid": valid, "test": tested.metrics}, self.floor(usual)
-        record.diagnostics |= tested.breakdown
         if training:
-            write_tensors(folder.weights, model.state_dict())
+            write_tensors(
+                folder.weights_before_refit if whole else folder.weights, model.state_dict()
+            )
+        if whole:
+            model = _refitted(whole, record, folder) if training else _fitted(whole, record)
+
+        started = time.perf_counter()
+        tested = task.test(judged(task, config, model, "test"), metrics)
+        record.seconds["evaluate"] += time.perf_counter() - started
+        record.metrics["test"], record.floor = tested.metrics, self.floor(usual, config.refit)
+        record.diagnostics |= tested.breakdown
         if tested.per_user:
             write_tensors(folder.users, tested.per_user)
 
-    def _train(self, record: Record, folder: RunFolder, tested: bool) -> Model:
+    def _train(self, record: Record, folder: RunFolder, keep: bool) -> Model:
         assert record.seed is not None
         trainer = build_trainer(self.task, record.config, record.seed)
         monitor = trainer.settings.monitor
@@ -102,7 +108,7 @@ class Runner:
 
         try:
             with progress_bar(record.title, trainer.settings.epochs) as update:
-                trainer.fit(folder.checkpoint, after_epoch, keep=not tested)
+                trainer.fit(folder.checkpoint, after_epoch, keep)
         finally:
             progress = trainer.state.progress
             record.epochs, record.history = len(progress.history), progress.history
@@ -118,6 +124,29 @@ class Runner:
             *(f"{name} was {figures[name]}" for name in figures if name not in record.diagnostics),
         ]
         return trainer.model
+
+
+def _fitted(task: Task[Any], record: Record) -> Any:
+    started = time.perf_counter()
+    reference = build(MODELS, record.config.model, task.graph)
+    record.seconds["train"] += time.perf_counter() - started
+    return reference
+
+
+def _refitted(whole: Task[Any], record: Record, folder: RunFolder) -> Model:
+    """Trained from the start, for the epochs that validation chose."""
+    assert record.seed is not None and record.best_epoch
+    trainer = build_trainer(whole, record.config, record.seed)
+    with progress_bar(f"{record.title}, refit", record.best_epoch) as update:
+
+        def after_epoch(state: State) -> None:
+            update(len(state.progress.history), f"epoch {len(state.progress.history)}")
+
+        trainer.fit(folder.refit_checkpoint, after_epoch, epochs=record.best_epoch)
+    record.seconds["refit"] = trainer.state.progress.train_seconds
+    record.seconds["train"] += record.seconds["refit"]
+    write_tensors(folder.weights, trainer.model.state_dict())
+    return trainer.model
 
 
 @contextmanager

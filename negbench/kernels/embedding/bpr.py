@@ -43,7 +43,7 @@ class _Bpr(torch.autograd.Function):
     @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, None]:
         (table,) = ctx.saved_tensors
-        gradient, for_autograd = gradient_table(table)
+        gradient, for_autograd = gradient_table(table, *ctx.triples)
         _add_gradient(array(table), *ctx.triples, ctx.slopes, array(upstream), array(gradient))
         return for_autograd, None
 

@@ -43,9 +43,12 @@ class _ScorePairs(torch.autograd.Function):
     @staticmethod
     @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        left, right = ctx.saved_tensors[:2]
-        left_grad, for_left = gradient_table(left)
-        right_grad, for_right = (left_grad, None) if ctx.one_table else gradient_table(right)
+        left, right, anchors, targets = ctx.saved_tensors
+        left_rows = [array(anchors), *[array(targets)] * ctx.one_table]
+        left_grad, for_left = gradient_table(left, *left_rows)
+        right_grad, for_right = (
+            (left_grad, None) if ctx.one_table else gradient_table(right, array(targets))
+        )
         _add_gradients(*map(array, (*ctx.saved_tensors, upstream, left_grad, right_grad)))
         return for_left, for_right, None, None
 

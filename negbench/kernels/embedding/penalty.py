@@ -41,7 +41,7 @@ class _SquaredNorm(torch.autograd.Function):
     @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, None, None]:
         (table,) = ctx.saved_tensors
-        gradient, for_autograd = gradient_table(table)
+        gradient, for_autograd = gradient_table(table, ctx.rows[0])
         _add_gradient(array(table), *ctx.rows, 2 * upstream.item(), array(gradient))
         return for_autograd, None, None
 

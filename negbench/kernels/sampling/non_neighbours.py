@@ -16,7 +16,7 @@ from torch.nn.functional import pad
 
 from negbench.errors import InputError
 from negbench.kernels.compiler.jit import Array, array, check_index, kernel
-from negbench.kernels.graph import Graph, PairSet
+from negbench.kernels.graph import Graph
 from negbench.kernels.sampling.guess_and_check import GuessAndCheck
 
 # Weights become whole lengths that add up to about this, so that no rounding can hit a neighbour.
@@ -136,31 +136,3 @@ def _locate(
         for j in range(k):
             points[b, j] += cut_before[passed[j]] - cut_before[first] - line_start
     return points
-
-
-def outside(forbidden: PairSet, anchors: Tensor, shared: Tensor) -> Tensor:
-    """A mask (batch, k): which of the `shared` targets (k,) each anchor may take as a negative."""
-    check_size(len(anchors), len(shared))
-    if not anchors.is_cpu:
-        return outside_plain(forbidden, anchors, shared)
-    arrays = map(array, (forbidden.starts, forbidden.columns, forbidden.stored(anchors), shared))
-    return torch.from_numpy(_outside(forbidden.width, *arrays))
-
-
-def outside_plain(forbidden: PairSet, anchors: Tensor, shared: Tensor) -> Tensor:
-    return ~forbidden.contains_plain(anchors[:, None], shared)
-
-
-@kernel("b1[:, ::1](i8, i8[::1], i8[::1], i8[::1], i8[::1])")
-def _outside(width: int, starts: Array, columns: Array, anchors: Array, shared: Array) -> Array:
-    for target in shared:
-        check_index(target, width)
-    allowed = np.empty((len(anchors), len(shared)), np.bool_)
-    marked_by = np.full(width, -1, np.int32)
-    for b in range(len(anchors)):
-        check_index(anchors[b], len(starts) - 1)
-        for position in range(starts[anchors[b]], starts[anchors[b] + 1]):
-            marked_by[np.uint64(columns[np.uint64(position)])] = b
-        for j in range(len(shared)):
-            allowed[b, j] = marked_by[np.uint64(shared[j])] != b
-    return allowed

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor
 
 from negbench.kernels.graph import Graph
-from negbench.kernels.sampling.non_neighbours import outside, random_fractions
+from negbench.kernels.sampling.masks import outside
+from negbench.kernels.sampling.non_neighbours import random_fractions
 
 _CELLS_AT_ONCE = 2**22
 

@@ -124,7 +124,7 @@ class _CountingView(PairwiseView):
         self.model, self.rows = model, rows
 
     @property
-    def embeddings(self) -> Tensor:  # type: ignore[override]
+    def embeddings(self) -> Tensor:
         """Made only on request, since a step of BUDDY needs no more than its batch's rows."""
         graph = self.model.graph
         return self.rows(torch.arange(graph.n_nodes, device=graph.device))

@@ -109,7 +109,7 @@ class _SubgraphView(PairwiseView):
         self.model, self.by_label, self.by_node = model, by_label, by_node
 
     @property
-    def embeddings(self) -> Tensor:  # type: ignore[override]
+    def embeddings(self) -> Tensor:
         raise InputError("seal has no node embeddings.")
 
     def squared_norm(self, nodes: Tensor, weights: Tensor) -> Tensor:

@@ -1,7 +1,9 @@
 """Matrix factorisation (Rendle et al. 2009): one free embedding for each user and item."""
 
+from typing import Annotated
+
 import torch
-from pydantic import PositiveFloat
+from pydantic import Field, PositiveFloat
 from torch import nn
 
 from negbench.core.component import Capability, Range
@@ -15,6 +17,7 @@ from negbench.models.view import View
 class MatrixFactorisation(Model):
     class Config(Model.Config):
         init_std: PositiveFloat = 0.01
+        dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0  # of the anchor, as in BSL and CCL
 
     config: Config
     citation = "Rendle et al. 2009"
@@ -39,6 +42,11 @@ class MatrixFactorisation(Model):
 
     def tables(self) -> list[nn.Parameter]:
         return [self.rows]
+
+    def encode(self, batch: Batch | None = None) -> View:
+        view = super().encode(batch)
+        view.anchor_dropout = self.config.dropout * self.training
+        return view
 
     def forward(self, batch: Batch | None) -> View:
         return View(self.rows, self.graph.first_target)

@@ -11,12 +11,11 @@ from torch import Tensor
 
 from negbench.core.component import Capability
 from negbench.core.settings import Count, Settings
-from negbench.kernels.sampling.non_neighbours import outside
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
 from negbench.samplers.base import Sampler
-from negbench.samplers.negatives import SharedNegatives
+from negbench.samplers.negatives import SharedOutside
 
 
 class InBatch(Sampler):
@@ -49,7 +48,7 @@ class InBatch(Sampler):
         anywhere = graph.first_target + (self.random(self.config.uniform) * graph.n_targets).long()
         # Batches are shuffled, so any k of the positives will do.
         shared = torch.cat([batch.positives[: self.config.k], anywhere])
-        return SharedNegatives(shared, outside(graph.forbidden, batch.anchors, shared), self.law)
+        return SharedOutside(graph.forbidden, batch.anchors, shared, self.law)
 
     def law(self, anchors: Tensor, targets: Tensor) -> Tensor:
         return self.log_q[targets] - self.log_unmasked[anchors, None]

@@ -69,7 +69,7 @@ class Execution:
             return marked
         for folder in forced.values():
             with folder.claimed():
-                folder.checkpoint.unlink(missing_ok=True)
+                folder.drop_checkpoints()
                 write_atomically(folder.retraining, command)
         return set(forced)
 

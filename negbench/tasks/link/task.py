@@ -26,6 +26,7 @@ class Link(Task[ScoresPairs]):
     default_sampler = "uniform-pairs"
     default_loss = "bce"
     floor = "common-neighbours"
+    refits = True
     tracked_parts = ("train", "test")
 
     def __init__(self, split: Split, device: torch.device, negatives: str | None = None) -> None:

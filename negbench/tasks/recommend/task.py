@@ -24,6 +24,7 @@ class Recommend(Task[ScoresAll]):
     default_loss = "bpr"
     defaults = {"monitor_users": 8192}
     floor = "most-popular"
+    refits = True
 
     def __init__(self, split: Split, device: torch.device) -> None:
         super().__init__(split, device)
