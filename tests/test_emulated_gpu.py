@@ -61,7 +61,7 @@ def train_and_resume(trial, checkpoint):
         trainer.step = watched
         trainer.state.progress.steps = 0  # so that the diagnostics run too
         trainer.run_epoch()
-        assert trainer.diagnostics()["negatives_per_epoch"] > 0
+        assert trainer.diagnostics()["negatives_per_epoch"] > 0 or trainer.sampler.needs_none
     return waits
 
 

@@ -127,9 +127,14 @@ class Sampler(Component, nn.Module, ABC):
         loss = self.context.loss
         return scorer.by_cosine() if loss and loss.by_cosine(loss.config) else scorer
 
+    @property
+    def needs_none(self) -> bool:
+        """Whether it draws no negatives, as its loss does without."""
+        return Capability.NO_NEGATIVES in self.offers
+
     def counted(self, counts: Tensor) -> Tensor:
         """Which rows are trained on, given their numbers of negatives."""
-        return counts >= (0 if Capability.NO_NEGATIVES in self.offers else 1)
+        return counts >= (0 if self.needs_none else 1)
 
     def objective(self, batch: Batch, scorer: View) -> Tensor:
         """The batch's mean loss, for a loop of your own."""
