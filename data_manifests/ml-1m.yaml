@@ -1,5 +1,6 @@
 summary: MovieLens-1M, every rating taken as an interaction
 task: recommend
+other_task: next-item
 split: leave-one-out
 licence: Research use only, with citation; no redistribution or commercial use without GroupLens's permission
 citation: "Harper and Konstan, The MovieLens Datasets: History and Context, TiiS 2015."

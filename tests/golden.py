@@ -24,7 +24,8 @@ FILE = Path(__file__).with_name("golden.json")
 # five times what these nudges to its learning rate do to it, and at least the least one.
 NUDGES = (-1e-5, -3e-6, 3e-6, 1e-5)
 LEAST_TOLERANCE = {"losses": 1e-4, "scores": 2e-3}
-HOST = {"recommend": "lightgcn", "link": "gcn", "node": "grace"}  # of the samplers and losses
+# Of the samplers and losses.
+HOST = {"recommend": "lightgcn", "next-item": "sasrec", "link": "gcn", "node": "grace"}
 TRAINING = {"epochs": 4, "eval_every": 1, "batch_size": 256, "model.dim": 16}
 # What a part needs to do all that it does within four epochs.
 BRISK = {
@@ -61,12 +62,14 @@ def write_data():
 
 def run(lr, task, model, sampler=None, loss=None):
     """Its record, or None if these parts do not go together."""
-    data = {"task": task} | ({"features": "features.csv"} if task != "recommend" else {})
+    graph = task in ("link", "node")
+    data = {"task": task} | ({"features": "features.csv"} if graph else {})
+    data |= {"columns": "time=row"} if task == "next-item" else {}
     data |= {"labels": "labels.csv"} if task == "node" else {}
     data |= {"ratios": "0.6,0.2,0.2"} if task == "link" else {}  # enough to monitor Hits@20
     trained = hasattr(MODELS.load(model), "encode")
     grid = Grid(
-        ["log.csv" if task == "recommend" else "edges.csv"],
+        ["edges.csv" if graph else "log.csv"],
         data,
         *([name] if name else [] for name in (model, sampler, loss)),
         settings=TRAINING | {"lr": lr} | BRISK.get(sampler or loss, {}) if trained else {},

@@ -111,14 +111,14 @@ def test_the_propensity_starts_at_c_and_is_eq_9s_mlp():
     trainer, (batch, negatives, view) = step_of("debiased", prior_ratio=4)
     net, anchors, targets = trainer.sampler.context.loss.network, batch.anchors, negatives.targets
     g = view.score(anchors, targets)
-    assert_close(net(view.embeddings, anchors, targets, g), torch.full_like(g, 0.25))
+    assert_close(net(view, anchors, targets, g), torch.full_like(g, 0.25))
 
     torch.nn.init.normal_(net.output)
     nodes = torch.cat([net.log_degrees, view.embeddings], 1)
     inputs = torch.cat([nodes[anchors][:, None].expand(-1, 8, -1), nodes[targets], g[..., None]], 2)
     first = torch.cat([net.of_anchor.weight, net.of_target.weight, net.of_score[:, None]], 1)
     logits = (inputs @ first.T + net.of_anchor.bias).relu() @ net.output + net.bias
-    assert_close(net(view.embeddings, anchors, targets, g), 0.01 + 0.99 * logits.sigmoid())
+    assert_close(net(view, anchors, targets, g), 0.01 + 0.99 * logits.sigmoid())
 
 
 def test_list_mle_is_a_distribution_over_orders_that_favours_the_right_one():

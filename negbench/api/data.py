@@ -11,7 +11,7 @@ from negbench.core.overrides import normalised
 from negbench.data.builtin.cache import obtain
 from negbench.data.builtin.manifests import manifest_of
 from negbench.data.prepare import prepare_all
-from negbench.data.request import SplitKind, data_requests
+from negbench.data.request import SplitKind, TaskName, data_requests
 from negbench.data.user_files.in_memory import hold
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ DatasetLike: TypeAlias = "str | Path | pd.DataFrame | Data"
 
 
 class DataOptions(TypedDict, total=False):
-    task: Literal["recommend", "link", "node"]
+    task: TaskName
     format: Literal["table", "adjacency"]
     columns: str
     where: str | Sequence[str]

@@ -19,7 +19,7 @@ Dataset = Annotated[
     _data(help="A name from 'list datasets', a file, a folder or a pattern. Default: simulated."),
 ]
 TaskName = Annotated[
-    Text, _data("--task", help="recommend, link or node. Default for a file: recommend.")
+    Text, _data("--task", help="recommend, next-item, link or node. Default for a file: recommend.")
 ]
 FileFormat = Annotated[Text, _data("--format", help="Of your file: table (default) or adjacency.")]
 Features = Annotated[Text, _data(help="For your graph: a table of id and numbers, or a .npy file.")]

@@ -121,6 +121,9 @@ loss:
   bce:
     code: bce:Bce
     summary: Binary cross-entropy on each score
+  gbce:
+    code: gbce:Gbce
+    summary: BCE with the positive weighted for the share of the negatives that is drawn
   softmax:
     code: softmax:Softmax
     summary: Sampled softmax, with optional cosine and temperature
@@ -158,6 +161,9 @@ model:
   lightgcn:
     code: recommend.lightgcn:LightGcn
     summary: Embeddings averaged over hops of the user-item graph
+  sasrec:
+    code: sequential.sasrec:SasRec
+    summary: Causal self-attention over a user's history
   gcn:
     code: link.gcn:Gcn
     summary: Graph convolutions, with an MLP or dot-product decoder
@@ -188,6 +194,9 @@ model:
   most-popular:
     code: recommend.most_popular:MostPopular
     summary: "Reference: items by training count"
+  markov:
+    code: sequential.markov:Markov
+    summary: "Reference: items by how often they followed the last one"
   ease:
     code: recommend.ease:Ease
     summary: "Reference: a closed-form item-item model"
@@ -214,6 +223,9 @@ task:
   recommend:
     code: recommend.task:Recommend
     summary: Rank all unseen items for each user
+  next-item:
+    code: next_item.task:NextItem
+    summary: Rank all items for what comes next in each user's history
   link:
     code: link.task:Link
     summary: Tell held-out edges from pairs that are not edges

@@ -37,6 +37,9 @@ class Capability(StrEnum):
     PROPENSITIES = "known propensities"
     NO_NEGATIVES = "a sampler that draws nothing"
     EDGES = "edges to predict"
+    TIMES = "times"
+    NEIGHBOURHOODS = "anchors with neighbourhoods"  # a history so far has one edge, and no more
+    ANY_ANCHOR = "anchors outside the batch"
 
     @classmethod
     def checked(cls, names: Iterable[str]) -> list["Capability"]:

@@ -30,7 +30,7 @@ class Account:
 
 @dataclass
 class Dataset:
-    """Distinct pairs in sorted order, so that the order of a file's rows decides nothing."""
+    """Sorted pairs, so that the order of a file's rows decides nothing. Only events repeat."""
 
     pairs: Array  # (pairs, 2) node numbers, the lower first; items are numbered after the users
     ids: list[str]  # each node's id as written
@@ -55,15 +55,24 @@ class Dataset:
             counts["classes"] = len(np.unique(self.labels[self.labels >= 0]))
         return counts | {name: len(pairs) for name, pairs in self.official.items()}
 
-    def content(self) -> str:
+    def content(self, ordered: bool = False) -> str:
         """A fingerprint of the pairs and all that comes with them, whatever files they were in."""
         held = self.pairs if self.parts is None else np.column_stack([self.pairs, self.parts])
+        if ordered and self.times is not None:
+            held = held[np.lexsort([self.times, held[:, 0]])]
         content = hashlib.sha256(held.astype("<i8").tobytes())
         for _, array in sorted((self.arrays | self.official).items()):
             content.update(array.tobytes())
         if self.labels is not None:
             content.update(self.labels.astype("<i8").tobytes())
         return content.hexdigest()[:16]
+
+    def carried(self) -> dict[str, Array]:
+        """`arrays` as a split has them: the items' features have no rows for the users."""
+        return {
+            name: array[self.n_users :] if name == "item_features" else array
+            for name, array in self.arrays.items()
+        }
 
     def keep(self, rows: Array) -> None:
         self.pairs = self.pairs[rows]
@@ -138,6 +147,18 @@ def cleaned(dataset: Dataset) -> Dataset:
     np.divmod(keys, len(dataset.ids), out=(dataset.pairs[:, 0], dataset.pairs[:, 1]))
     dataset.drop("also in an earlier part", ~_firsts(keys))
     dataset.dropped += Counter({"repeated pair": rows - len(keys)})
+    return dataset
+
+
+def as_events(dataset: Dataset) -> Dataset:
+    """Keeps a pair as often as it has times. At one and the same time, it has no order."""
+    if dataset.times is None:
+        return dataset
+    keys, parts = keys_of(dataset.pairs, len(dataset.ids)), dataset.parts
+    order = np.lexsort([*([] if parts is None else [parts]), dataset.times, keys])
+    dataset.pairs = dataset.pairs.astype(np.int64)
+    dataset.keep(order)
+    dataset.drop("same user, item and time", ~(_firsts(keys[order]) | _firsts(dataset.times)))
     return dataset
 
 

@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 
 from negbench.data.dataset import PARTS, Array, Dataset, keys_of
-from negbench.data.request import DataRequest, GraphSettings
+from negbench.data.request import DataRequest, GraphSettings, HistorySettings
 from negbench.data.simulator import Simulation, exposure_free_pairs
 from negbench.data.sources import Source
 from negbench.data.splits.graphs import distinct_non_edges, keep_largest_component
+from negbench.data.splits.histories import given_parts, history_split
 from negbench.data.splits.k_core import keep_core
 from negbench.data.splits.moments import spelt
 from negbench.data.splits.nodes import node_split
 from negbench.data.splits.split import Split
-from negbench.data.splits.splitting import SPLITTERS, TEST, TRAIN, VALID, at_dates
+from negbench.data.splits.splitting import SPLITTERS, TEST, TRAIN, VALID, at_dates, times_of
 from negbench.errors import InputError
 
-_DEFAULT_RATIOS = {"recommend": (0.8, 0.1, 0.1), "link": (0.7, 0.1, 0.2), "node": (0.1, 0.1, 0.8)}
+_DEFAULT_RATIOS = {"link": (0.7, 0.1, 0.2), "node": (0.1, 0.1, 0.8)}
 FEWEST_TEMPORAL_USERS = 200
 _BY_USER = ("leave-one-out", "per-user")
 
@@ -28,13 +29,15 @@ def make_split(
     """The split, its protocol, and remarks on how it came about."""
     published = dataset.node_parts if source.task == "node" else dataset.parts
     kind, remarks = _kind(dataset, request, source, published is not None)
-    given = kind == "published" and published is not None and VALID in published
+    in_order = source.task == "next-item"
+    given = kind == "published" and published is not None and (in_order or VALID in published)
     uses_ratios = not given and kind != "leave-one-out" and len(request.cut or ()) < 2
     if request.ratios and not uses_ratios:
         raise InputError(
-            f"--ratios has no effect on this {kind} split. Leave it out, or add --split random."
+            f"--ratios has no effect on this {kind} split. Leave it out, or add --split "
+            f"{'temporal' if in_order else 'random'}."
         )
-    ratios = request.ratios or source.ratios or _DEFAULT_RATIOS[source.task]
+    ratios = request.ratios or source.ratios or _DEFAULT_RATIOS.get(source.task, (0.8, 0.1, 0.1))
     protocol: dict[str, Any] = {"split": kind, "ratios": list(ratios) if uses_ratios else None}
     if source.task == "node":
         return node_split(source.name, dataset, kind, ratios, request.split_seed), protocol, remarks
@@ -50,11 +53,12 @@ def make_split(
         _prepare_graph(dataset, source.name, source.settings, kind)
 
     random = np.random.default_rng(request.split_seed)
-    assigned = (
-        at_dates(dataset, request.cut, ratios)
-        if request.cut
-        else SPLITTERS[kind](dataset, ratios, random)
-    )
+    if request.cut:
+        assigned = at_dates(dataset, request.cut, ratios)
+    elif in_order and given:
+        assigned = given_parts(dataset, random)
+    else:
+        assigned = SPLITTERS[kind](dataset, ratios, random)
     chosen_here = kind == "temporal" and not request.split and not request.cut
     if (
         chosen_here
@@ -73,6 +77,8 @@ def make_split(
     parts = {part: dataset.pairs.compress(assigned == index, 0) for index, part in enumerate(PARTS)}
     if dataset.account:
         remarks += _unseen(dataset, parts)
+    if isinstance(source.settings, HistorySettings):
+        return history_split(dataset, assigned, source.settings, random, remarks), protocol, remarks
     if isinstance(source.settings, GraphSettings):
         return _graph_split(source, dataset, parts, kind, random, remarks), protocol, remarks
     return _user_item_split(source, dataset, parts), protocol, remarks
@@ -81,6 +87,12 @@ def make_split(
 def _kind(
     dataset: Dataset, request: DataRequest, source: Source, has_parts: bool
 ) -> tuple[str, list[str]]:
+    if source.task == "next-item":
+        times_of(dataset)
+        if request.split == "random":
+            raise InputError(
+                "--split random would show the next-item task its future. Leave it out."
+            )
     if request.cut:
         if request.split not in (None, "temporal"):
             raise InputError(f"--cut makes a temporal split. Leave out --split {request.split}.")
@@ -90,6 +102,8 @@ def _kind(
         return kind, ["times are ignored, so training sees the future"] * bool(
             timed and kind == "random"
         )
+    if source.task == "next-item":
+        return "leave-one-out", []
     if dataset.times is None or not len(dataset.times):
         return "random", [] if source.task == "node" else ["there are no times"]
     if dataset.times.min() == dataset.times.max():
@@ -139,7 +153,7 @@ def _user_item_split(source: Source, dataset: Dataset, parts: dict[str, Array]) 
         cold = ~trained[parts[part][:, 0]]
         dataset.dropped += Counter({"held out, of a user with no training pair": int(cold.sum())})
         parts[part] = parts[part][~cold]
-    return Split(source.task, dataset.ids, dataset.n_users, parts | dataset.arrays)
+    return Split(source.task, dataset.ids, dataset.n_users, parts | dataset.carried())
 
 
 def _prepare_graph(dataset: Dataset, name: str, settings: GraphSettings, kind: str) -> None:

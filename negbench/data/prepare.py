@@ -35,6 +35,8 @@ def prepare_all(requests: Sequence[DataRequest]) -> list[tuple[Split, SplitInfo]
         # Split by time, they would differ only in their ties, and pass for independent.
         by_time = not request.split and info.protocol["split"] in ("temporal", "per-user")
         same = any((info.dataset, info.id) == (other.dataset, other.id) for _, other in prepared)
+        if (same or request.dataset in told) and info.task == "next-item":
+            raise InputError("Histories have only one split. Repeat the runs with --seeds.")
         if same or (by_time and request.dataset in told):
             raise InputError(
                 "These splits are all the same one. Ask for random ones: --split random, or in a "

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
 from negbench.core.overrides import Overrides, scoped
 from negbench.core.settings import Settings
@@ -21,6 +21,8 @@ READING_OPTIONS = (
 )
 NODE_FILES = ("features", "labels")
 
+TaskName = Literal["recommend", "next-item", "link", "node"]
+WITH_USERS = ("recommend", "next-item")
 SplitKind = Literal["published", "leave-one-out", "per-user", "random", "temporal"]
 
 
@@ -28,7 +30,7 @@ class DataRequest(Settings):
     """Whatever is left as None follows the dataset's manifest, or the task."""
 
     dataset: str = "simulated"
-    task: Literal["recommend", "link", "node"] | None = None
+    task: TaskName | None = None
     format: Literal["table", "adjacency"] | None = None
     columns: str | None = None
     where: list[str] | None = None
@@ -105,3 +107,11 @@ class GraphSettings(Settings):
 
     largest_component: bool = False
     valid_edges_at_test: bool = False  # as input to the model; it still trains without them
+
+
+class HistorySettings(Settings):
+    """The `data.` settings of next-item recommendation."""
+
+    window: Annotated[int, Field(ge=1, le=1024)] = 50  # the most events that a model reads at once
+    older: bool = True  # false trains on each user's latest window alone, as the papers' code does
+    filter_seen: bool | None = None  # None: unless some user repeats an item in training

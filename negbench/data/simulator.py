@@ -3,6 +3,9 @@
 A user likes an item when `vectors[user] . vectors[item]` is above a threshold, and sees it with
 probability `1 - exp(-exposure[user] * exposure[item])`. An interaction is both. The vectors and
 exposures stay with the split, so the true preferences and propensities are known for every pair.
+
+For the next-item task, the items also lie on a ring. Each user starts somewhere and goes round it
+once, so the next item is one that they like a little further on.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,8 +16,10 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model
 
 from negbench.core.settings import Settings
 from negbench.data.dataset import Array, Dataset
+from negbench.data.request import HistorySettings
 
 _PAIRS_AT_ONCE = 500_000
+_START, _YEAR = 1_577_836_800, 366 * 86_400  # of 2020
 _APPEAL = 0.3  # spread of how much an item is liked by everyone, against 1 for personal taste
 
 
@@ -40,6 +45,13 @@ class Simulation(Settings):
         return self
 
 
+class SimulatedHistories(Simulation, HistorySettings):
+    test: Literal["observed"] = "observed"
+    disorder: NonNegativeFloat = (
+        0.02  # how far an event strays from its place, in turns of the ring
+    )
+
+
 def simulate(settings: Simulation) -> Dataset:
     random = np.random.default_rng([settings.seed, 0])
     arrays = _preferences(settings, random) | {"exposure": _exposure(settings, random)}
@@ -53,7 +65,20 @@ def simulate(settings: Simulation) -> Dataset:
         items = random.choice(settings.items, len(users), p=visibility / visibility.sum())
         pairs.append(_liked_among(arrays, users, settings.users + items))
     ids = [f"u{user}" for user in range(settings.users)] + [f"i{i}" for i in range(settings.items)]
-    return Dataset(np.concatenate(pairs), ids, settings.users, arrays=arrays)
+    dataset = Dataset(np.concatenate(pairs), ids, settings.users, arrays=arrays)
+    if isinstance(settings, SimulatedHistories):
+        dataset.times = _times(settings, dataset.pairs)
+    return dataset
+
+
+def _times(settings: SimulatedHistories, pairs: Array) -> Array:
+    """Whole seconds. Users arrive during 2020, and take as long again to go round."""
+    random, (users, items) = np.random.default_rng([settings.seed, 2]), pairs.T
+    place, arrival = random.random(settings.users + settings.items), random.random(settings.users)
+    strays = settings.disorder * random.uniform(-1, 1, len(pairs))
+    years = arrival[users] + (place[items] - place[users] + strays) % 1
+    times: Array = _START + (years * _YEAR).astype(np.int64)
+    return times
 
 
 def exposure_free_pairs(settings: Simulation, arrays: Mapping[str, Array]) -> Array:

@@ -1,18 +1,25 @@
 """Where a request's data comes from: the simulator, a built-in dataset or the user's files."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from negbench.core.files import digest, digest_files
 from negbench.core.settings import Settings
 from negbench.data.builtin.cache import obtain
 from negbench.data.builtin.manifests import Manifest, manifests
 from negbench.data.dataset import PARTS, Dataset
-from negbench.data.request import NODE_FILES, READING_OPTIONS, DataRequest, GraphSettings
-from negbench.data.simulator import Simulation, simulate
+from negbench.data.request import (
+    NODE_FILES,
+    READING_OPTIONS,
+    WITH_USERS,
+    DataRequest,
+    GraphSettings,
+    HistorySettings,
+)
+from negbench.data.simulator import SimulatedHistories, Simulation, simulate
 from negbench.data.splits.splitting import Ratios
 from negbench.data.user_files.folders import Found, find_files, names_files
 from negbench.data.user_files.formats.file import File
@@ -44,8 +51,9 @@ def source_of(request: DataRequest) -> Source:
     return _pyg_data(request) if request.dataset in GRAPHS else _users_files(request)
 
 
-def _settings(task: str, request: DataRequest) -> Settings:
-    return (GraphSettings if task == "link" else Settings).parse("data", request.settings)
+def _settings(task: str, request: DataRequest, usual: Mapping[str, Any] = {}) -> Settings:
+    kinds: dict[str, type[Settings]] = {"link": GraphSettings, "next-item": HistorySettings}
+    return kinds.get(task, Settings).parse("data", {**usual, **request.settings})
 
 
 def _file_options(request: DataRequest) -> list[str]:
@@ -59,16 +67,18 @@ def _built_in(manifest: Manifest, request: DataRequest) -> Source:
             f"files. For a file or folder of that name, write ./{request.dataset}."
         )
     task = request.task or manifest.task
-    split = {manifest.task: manifest.split, "node": manifest.node_split}.get(task)
-    if not split:
-        tasks = manifest.task + " and node" * bool(manifest.node_split)
-        raise InputError(f"{manifest.name} is data for the {tasks} task.")
+    tasks = [manifest.task, manifest.other_task, manifest.node_split and "node"]
+    if task not in tasks:
+        served = " and ".join(filter(None, tasks))
+        raise InputError(f"{manifest.name} is data for the {served} task.")
+    split = {"node": manifest.node_split, "next-item": "leave-one-out"}.get(task, manifest.split)
     usual = manifest.name, task, split, manifest.ratios if task == manifest.task else None
     if not manifest.layouts:
-        simulation = Simulation.parse("data", request.settings)
+        kind = SimulatedHistories if task == "next-item" else Simulation
+        simulation = kind.parse("data", request.settings)
         fingerprint = digest(simulation.model_dump())
         return Source(*usual, simulation, "generated", fingerprint, lambda: simulate(simulation))
-    settings = _settings(task, request)
+    settings = _settings(task, request, manifest.data if task == manifest.task else {})
     copy = obtain(manifest)
     fingerprint = digest_files(copy.paths)
     return Source(
@@ -78,7 +88,7 @@ def _built_in(manifest: Manifest, request: DataRequest) -> Source:
 
 def _pyg_data(request: DataRequest) -> Source:
     name, task = request.dataset, request.task or "link"
-    if task == "recommend" or set(_file_options(request)) - {"min_interactions"}:
+    if task in WITH_USERS or set(_file_options(request)) - {"min_interactions"}:
         raise InputError("A PyG Data is a graph for link or node, and takes no options of files.")
     usual = None, None, _settings(task, request), "user"
     return Source(name, task, *usual, digest(name), lambda: graph_in_memory(name, task))
@@ -111,8 +121,8 @@ def _users_files(request: DataRequest) -> Source:
     given = found.negatives and request.split in (None, "published") and not request.cut
 
     def read() -> Dataset:
-        if task == "recommend":
-            dataset = users_and_items(read_interactions(found.parts, reading))
+        if task in WITH_USERS:
+            dataset = users_and_items(read_interactions(found.parts, reading), task == "next-item")
         else:
             pairs_only = replace(reading, where=(), min_rating=None, times="no", negatives=True)
             negatives = read_interactions(found.negatives, pairs_only) if given else None
@@ -137,6 +147,8 @@ def _stamps(paths: list[Path]) -> list[tuple[int, int]]:
 
 
 def _use_of_times(request: DataRequest, task: str, found: Found) -> Literal["no", "if any", "yes"]:
+    if task == "next-item":
+        return "yes"
     if task == "node" or request.split in ("random", "published"):
         return "no"
     if request.split or request.cut:
@@ -155,7 +167,7 @@ def _refuse_unfit_options(request: DataRequest, task: str, found: Found) -> None
         )
     if request.labels and task != "node":
         raise InputError("--labels is for node classification: add --task node.")
-    if request.features and task == "recommend":
+    if request.features and task in WITH_USERS:
         raise InputError("--features is for graphs: add --task link, or --task node.")
     if task == "node" and (not request.features or not request.labels or None not in found.parts):
         raise InputError("The node task takes a file of edges, --features FILE and --labels FILE.")

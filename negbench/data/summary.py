@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from negbench.data.dataset import PARTS, Account
+from negbench.data.request import WITH_USERS
 from negbench.results.split_info import SplitInfo
 
 _NAMES_SHOWN = 8
+_UNITS = {"node": "labels", "next-item": "events"}
 _SPLITS = {
     "published": "as given",
     "random": "random",
@@ -18,7 +20,7 @@ _SPLITS = {
 def summary(info: SplitInfo, account: Account | None, remarks: list[str]) -> list[str]:
     if account is None:
         return [f"{info.dataset}: rows dropped: {causes(info.dropped)}."] * bool(info.dropped)
-    ends = {} if info.task == "recommend" else {"user": "from", "item": "to"}
+    ends = {} if info.task in WITH_USERS else {"user": "from", "item": "to"}
     columns = [
         f"{ends.get(role, role)} = {'column ' * name.isdecimal()}{name}"
         + (f" ({account.samples[role][:32]!r})" if account.samples.get(role) else "")
@@ -33,7 +35,7 @@ def summary(info: SplitInfo, account: Account | None, remarks: list[str]) -> lis
         "columns": ", ".join(columns),
         "ignored": ignored,
         "dropped": causes(info.dropped) if info.dropped else "",
-        "kept": f"{kept:,} {'labels' if info.task == 'node' else 'pairs'}, with {of_all}",
+        "kept": f"{kept:,} {_UNITS.get(info.task, 'pairs')}, with {of_all}",
         "split": "; ".join([_SPLITS[info.protocol["split"]], *remarks]),
         "parts": ", ".join(sizes[part] for part in PARTS)
         + (f" (of {info.test_users:,} users)" if info.test_users else ""),

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 
 from negbench.kernels.compiler.jit import Array, array, check_index, kernel
 
@@ -24,6 +25,7 @@ class Graph:
     first_target: int = 0
     features: Tensor | None = None  # (nodes, width)
     propensity: Callable[[Tensor, Tensor], Tensor] | None = None  # where the data gives it
+    times: Tensor | None = None  # (edges,) likewise; dates are seconds since 1970
 
     @property
     def device(self) -> torch.device:
@@ -56,7 +58,15 @@ class Graph:
     def with_edges(self, *more: Tensor) -> "Graph":
         pairs = torch.cat([self.edges, *more]).sort(dim=1).values
         keys = (pairs[:, 0] * self.n_nodes + pairs[:, 1])[pairs[:, 0] != pairs[:, 1]].unique()
-        return replace(self, edges=torch.stack([keys // self.n_nodes, keys % self.n_nodes], 1))
+        edges = torch.stack([keys // self.n_nodes, keys % self.n_nodes], 1)
+        return replace(self, edges=edges, times=None)
+
+    def with_item_features(self, of_items: Tensor) -> "Graph":
+        """A user gets the mean of their items'."""
+        known, of_items = self.forbidden, of_items.float()
+        items = known.columns - self.first_target
+        of_users = embedding_bag(items, of_items, known.starts, include_last_offset=True)
+        return replace(self, features=torch.cat([of_users, of_items]))
 
     @cached_property
     def adjacency(self) -> "PairSet":
@@ -130,6 +140,12 @@ class PairSet:
         keys = (pairs[:, 0] * width + pairs[:, 1]).sort().values
         row_keys = torch.arange(n_rows + 1, device=pairs.device) * width
         return cls(torch.searchsorted(keys, row_keys), keys % width, keys, width)
+
+    @classmethod
+    def of_distinct(cls, pairs: Tensor, n_rows: int, width: int) -> "PairSet":
+        """For pairs that may repeat."""
+        keys = (pairs[:, 0] * width + pairs[:, 1]).unique()
+        return cls.of(torch.stack([keys // width, keys % width], 1), n_rows, width)
 
     def stored(self, rows: Tensor) -> Tensor:
         return rows if self.row_of is None else self.row_of[rows]

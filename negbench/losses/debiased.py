@@ -147,7 +147,7 @@ class Debiased(Loss):
 
     def _propensities(self, anchors: Tensor, targets: Tensor, g: Tensor, scorer: View) -> Tensor:
         if self.config.propensity == "learned":
-            phi: Tensor = self.network(scorer.embeddings, anchors, targets, g)
+            phi: Tensor = self.network(scorer, anchors, targets, g)
             return phi
         if self.config.propensity == "oracle":
             assert self.graph.propensity is not None

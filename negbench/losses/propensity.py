@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from negbench.kernels.embedding.pair_mlp import pair_mlp
 from negbench.kernels.graph import Graph
+from negbench.models.view import View
 
 
 class PropensityNetwork(nn.Module):
@@ -15,7 +16,7 @@ class PropensityNetwork(nn.Module):
 
     def __init__(self, graph: Graph, width: int, hidden: int, start: float, floor: float) -> None:
         super().__init__()
-        self.floor, self.first_target, degrees = floor, graph.first_target, graph.degrees
+        self.floor, degrees = floor, graph.degrees
         self.log_degrees = degrees.float().log1p()[:, None] / degrees.max().float().log1p()
         # The first layer is linear in its five inputs, so no pair needs a product of its own.
         self.of_anchor = nn.Linear(1 + width, hidden)
@@ -24,14 +25,20 @@ class PropensityNetwork(nn.Module):
         self.output = nn.Parameter(torch.zeros(hidden))
         self.bias = nn.Parameter(torch.tensor((start - floor) / (1 - floor)).logit(eps=1e-4))
 
-    def forward(self, embeddings: Tensor, anchors: Tensor, targets: Tensor, g: Tensor) -> Tensor:
+    def forward(self, scorer: View, anchors: Tensor, targets: Tensor, g: Tensor) -> Tensor:
         """For targets (batch, n), and anchors of that shape or (batch, 1)."""
-        nodes, first, anchors = embeddings.detach(), self.first_target, anchors.flatten()
-        own = [part.index_select(0, anchors) for part in (self.log_degrees, nodes)]
-        left = self.of_anchor(torch.cat(own, dim=1))
-        right = self.of_target(torch.cat([self.log_degrees[first:], nodes[first:]], dim=1))
+        anchors = anchors.flatten()
+        with torch.no_grad():
+            own, (nodes, table, places) = scorer.anchor_vectors(anchors), scorer.table(targets)
+        left, right = (
+            layer(torch.cat([self.log_degrees.index_select(0, ids), vectors.detach()], dim=1))
+            for layer, ids, vectors in (
+                (self.of_anchor, anchors, own),
+                (self.of_target, nodes, table),
+            )
+        )
         rows = torch.arange(len(anchors), device=anchors.device)
-        columns, x = (each.reshape(len(anchors), -1) for each in (targets - first, g.detach()))
+        columns, x = (each.reshape(len(anchors), -1) for each in (places, g.detach()))
         logits = pair_mlp(left, right, self.of_score, self.output, rows, columns, x).view_as(g)
         return self.floor + (1 - self.floor) * (logits + self.bias).sigmoid()
 

@@ -23,10 +23,19 @@ class Batch:
         return Batch(self.anchors[:n], self.positives[:n], self.rows[:n])
 
     def copy(self) -> "Batch":
-        return Batch(self.anchors.clone(), self.positives.clone(), self.rows.clone())
+        return type(self)(*(tensor.clone() for tensor in vars(self).values()))
 
     def __len__(self) -> int:
         return len(self.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class HistoryBatch(Batch):
+    """With the events that its anchors stand for, as in `Packed`."""
+
+    items: Tensor
+    positions: Tensor
+    read_at: Tensor
 
 
 def shuffled_batches(

@@ -41,6 +41,7 @@ class View:
 
     penalty: Tensor | None = None  # a scalar that the model adds to the batch's mean loss
     cosine = False
+    by_row = False  # whether two rows of a batch may score differently with the same anchor
     _unscaled: Tensor  # of a view by cosine
     _with_gradients: bool
     anchor_dropout = 0.0  # where a gradient is taken, and before any scaling to unit length
@@ -75,6 +76,14 @@ class View:
             return self.vectors(anchors)
         dropped = dropout(self.vectors(anchors), self.anchor_dropout)
         return unit_rows(dropped) if self.cosine else dropped
+
+    def table(self, targets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Nodes (m,) among which the targets are, their vectors (m, dim), and each target's row."""
+        return self._targets(), self.target_embeddings, targets - self.first_target
+
+    @property
+    def target_embeddings(self) -> Tensor:
+        return self.embeddings[self.first_target :]
 
     @property
     def _drops(self) -> bool:
@@ -120,13 +129,13 @@ class View:
     def score_all(self, anchors: Tensor) -> Tensor:
         if self.has_decoder:
             return self.score_shared(anchors, self._targets())
-        return linear(self.anchor_vectors(anchors), self.embeddings[self.first_target :])
+        return linear(self.anchor_vectors(anchors), self.target_embeddings)
 
     def score_blocks(self, anchors: Tensor, width: int) -> Iterable[Tensor]:
         if self.has_decoder:
             return (self.score_shared(anchors, block) for block in self._targets().split(width))
         rows = self.anchor_vectors(anchors)
-        return (linear(rows, block) for block in self.embeddings[self.first_target :].split(width))
+        return (linear(rows, block) for block in self.target_embeddings.split(width))
 
     @property
     def has_decoder(self) -> bool:

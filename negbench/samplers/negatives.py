@@ -101,7 +101,8 @@ class SharedOutside(SharedNegatives):
         if scorer.has_decoder:
             return super().softmax_terms(batch, scorer, scale, corrected)
         rows = torch.arange(len(batch), device=batch.rows.device)
-        anchors, places = _distinct(batch.anchors) if rows.is_cpu else (batch.anchors, rows)
+        merged = rows.is_cpu and not scorer.by_row
+        anchors, places = _distinct(batch.anchors) if merged else (batch.anchors, rows)
         left, right = scorer.anchor_vectors(anchors), scorer.vectors(self.targets)
         positive = score_pairs(left, scorer.vectors(batch.positives), places, rows[:, None])
         log_q = self.known_law(anchors[:1], self.targets)[0] if corrected else None
@@ -119,7 +120,7 @@ class SharedOutside(SharedNegatives):
         if log_q is not None:
             sums = sums + log_q[0] - self.known_law(anchors, self.targets[:1])[:, 0]
         self._counts = counts.index_select(0, places)
-        return scale * positive.view(-1), sums.index_select(0, places) if rows.is_cpu else sums
+        return scale * positive.view(-1), sums.index_select(0, places) if merged else sums
 
 
 def _distinct(anchors: Tensor) -> tuple[Tensor, Tensor]:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -45,11 +45,19 @@ class Task(ABC, Generic[Judged]):
         self.graph = self._training_graph()
 
     def _training_graph(self) -> Graph:
-        split = self.split
-        features = self.tensor("features") if "features" in split.arrays else None
-        return Graph(
-            self.tensor("train"), len(split.ids), split.n_users, features, self._given_propensity()
+        graph = Graph(
+            self.tensor("train"),
+            len(self.split.ids),
+            self.split.n_users,
+            self.given("features"),
+            self._given_propensity(),
+            self.given("train_times"),
         )
+        of_items = self.given("item_features")
+        return graph if of_items is None else graph.with_item_features(of_items)
+
+    def given(self, name: str) -> Tensor | None:
+        return self.tensor(name) if name in self.split.arrays else None
 
     def tensor(self, name: str) -> Tensor:
         return torch.tensor(self.split.arrays[name], device=self.device)
@@ -69,8 +77,13 @@ class Task(ABC, Generic[Judged]):
         parts = {
             Capability.PROPENSITIES: self.graph.propensity,
             Capability.FEATURES: self.graph.features,
+            Capability.TIMES: self.graph.times,
         }
-        return Capability.EDGES, *(name for name, part in parts.items() if part is not None)
+        given = (name for name, part in parts.items() if part is not None)
+        return Capability.EDGES, Capability.NEIGHBOURHOODS, Capability.ANY_ANCHOR, *given
+
+    def steps_per_epoch(self, batch_size: int) -> int:
+        return len(self.graph.edges) // batch_size
 
     def batches(
         self, positives: Tensor, settings: Training, order: torch.Generator
@@ -95,8 +108,15 @@ class Task(ABC, Generic[Judged]):
                 f"refit is for recommendation and links, and this is {self.split.task}."
             )
         whole = copy(self)
-        whole.graph = self.graph.with_edges(self.tensor("valid"))
+        whole.graph = self._with_validation()
         return whole
+
+    def _with_validation(self) -> Graph:
+        graph, valid = self.graph, self.tensor("valid")
+        if graph.times is None:
+            return graph.with_edges(valid)
+        times = torch.cat([graph.times, self.tensor("valid_times")])
+        return replace(graph, edges=torch.cat([graph.edges, valid]), times=times)
 
     def against(self, negatives: str) -> "Task[Judged]":
         """The same task with another kind of evaluation negatives."""

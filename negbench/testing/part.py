@@ -86,7 +86,9 @@ class PartContract:
             return
         trainer.fit(tmp_path / "checkpoint", lambda state: None)
         # A random ranking has a Recall@20 of about 0.3 here, and an AUC of 0.5.
-        assert trainer.state.progress.best_score > {"recommend": 0.5, "link": 0.8}[trial.split.task]
+        # After a history, its NDCG@10 is about 0.1.
+        least = {"recommend": 0.5, "next-item": 0.25, "link": 0.8}
+        assert trainer.state.progress.best_score > least[trial.split.task]
 
 
 def _figures(trainer: Trainer) -> dict[str, str]:

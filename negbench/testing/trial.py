@@ -11,10 +11,12 @@ from torch import Tensor
 from negbench.core.registry import TASKS
 from negbench.data.dataset import PARTS
 from negbench.data.request import GraphSettings
-from negbench.data.simulator import Simulation, simulate
+from negbench.data.simulator import SimulatedHistories, Simulation, simulate
 from negbench.data.splits.graphs import distinct_non_edges
+from negbench.data.splits.histories import history_split
 from negbench.data.splits.split import Split
-from negbench.data.splits.splitting import at_random
+from negbench.data.splits.splitting import at_random, leave_one_out
+from negbench.kernels.histories import Histories
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
@@ -25,12 +27,22 @@ from negbench.training.loop import Trainer
 
 def small_split(task: str = "recommend") -> Split:
     """A split with structure enough to be learnt in a second."""
+    if task == "next-item":
+        return _small_histories()
     if task != "recommend":
         return _small_graph(task)
     data = simulate(Simulation(users=120, items=80, interactions=1800, tastes=3, liked=0.3))
     parts = at_random(data, (0.8, 0.1, 0.1), np.random.default_rng(0))
     arrays = {part: data.pairs[parts == index] for index, part in enumerate(PARTS)}
     return Split(task, data.ids, data.n_users, arrays | data.arrays)
+
+
+def _small_histories() -> Split:
+    sizes = {"users": 64, "items": 60, "interactions": 640, "window": 12}
+    settings = SimulatedHistories.parse("data", sizes | {"tastes": 2, "liked": 0.3, "skew": 0.3})
+    data, random = simulate(settings), np.random.default_rng(0)
+    data.arrays["item_features"] = random.random((len(data.ids), 8), np.float32)
+    return history_split(data, leave_one_out(data, (1, 0, 0), random), settings, random, [])
 
 
 def _small_graph(task: str, n_nodes: int = 120) -> Split:
@@ -62,6 +74,10 @@ def training_pairs(split: Split) -> list[tuple[int, int]]:
 
 
 def with_training_pairs(split: Split, pairs: list[tuple[int, int]]) -> Split:
+    if split.task == "next-item":
+        events = np.array(sorted(dict.fromkeys(pairs), key=lambda pair: pair[0]))
+        in_order = {"train": events, "train_times": np.arange(len(events), dtype=float)}
+        return replace(split, arrays=split.arrays | in_order)
     name = "edges" if split.task == "node" else "train"
     return replace(split, arrays=split.arrays | {name: np.array(sorted(set(pairs)))})
 
@@ -82,6 +98,8 @@ class Trial:
         task = TASKS.load(self.split.task)(self.split, self.device)
         settings = {f"sampler.{key}": value for key, value in self.settings.items()}
         small = {"model.dim": 16, "batch_size": 256, "lr": 0.02, "epochs": 3}
+        if self.split.task == "next-item":
+            small |= {"batch_size": 32, "sasrec.blocks": 1, "sasrec.dropout": 0.1}
         layers = [small, settings, self.overrides, overrides]
         for model in [self.model] if self.model else [task.default_model, "lightgcn"]:
             config, obstacle = resolve(
@@ -101,6 +119,8 @@ class Trial:
             assert negatives.valid.dtype == torch.bool
             assert negatives.valid.ndim == 2 and len(negatives.valid) == len(batch)
             anchors, targets = negatives.pairs(batch)
+            if isinstance(graph := trainer.task.graph, Histories):  # as the split numbers them
+                anchors, targets = graph.users[anchors], targets - graph.n_anchors + graph.n_users
             drawn.append((anchors[negatives.valid].cpu(), targets[negatives.valid].cpu()))
             return negatives
 

@@ -58,7 +58,7 @@ class Trainer:
         )
         self.replay = Replay(self._step, sampler.generator) if replayed else None
         self.probe = Probe(task, sampler.leaves_positives_in)
-        steps = len(task.graph.edges) // settings.batch_size
+        steps = task.steps_per_epoch(settings.batch_size)
         self.probe_every = STEPS_BETWEEN_PROBES * (1 + steps // 100)
         # An epoch's figures stay on the device, and are read once at its end.
         self.losses: list[Tensor] = []

@@ -192,5 +192,6 @@ def _verify(manifest: Manifest, copy: Copy) -> None:
             )
     pinned = all(file.checksum or _pinned(manifest).get(file.name) for file in manifest.downloads)
     by_checksum = pinned and copy.origin == "publisher"
-    if not by_checksum and manifest.content not in (None, dataset.content()):
+    ordered = manifest.task == "next-item"
+    if not by_checksum and manifest.content not in (None, dataset.content(ordered)):
         raise InputError(f"These files have the counts of {manifest.name}, but other content.")

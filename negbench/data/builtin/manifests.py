@@ -32,6 +32,7 @@ class Manifest(Settings):
     name: str
     summary: str
     task: str
+    other_task: str | None = None  # recommend or next-item, if it serves both
     split: str
     node_split: str | None = None  # of the node task, for a graph that has labels
     ratios: tuple[float, float, float] | None = None
@@ -41,6 +42,7 @@ class Manifest(Settings):
     layouts: list[Layout] = []  # the publisher's first, then known repackings
     counts: dict[str, int] = {}  # after cleaning, before splitting
     content: str | None = None  # fingerprint of the pairs, which a repacked copy must match
+    data: dict[str, Any] = {}  # the `data.` settings of its usual protocol
     defaults: dict[str, Any] = {}  # settings that this data needs; keys as for --set
     paper: dict[str, Any] = {}  # what --preset paper adds for it
 

@@ -35,11 +35,21 @@ def text_parts(paths: list[Path], merge: bool = False, **reading: Any) -> Datase
     return users_and_items(replace(read, parts=None) if merge else read)
 
 
-def table(paths: list[Path], columns: str | None = None, shared_clock: bool = True) -> Dataset:
-    reading = Reading(columns=columns, times="yes")
-    dataset = users_and_items(read_interactions({None: [File.at(paths[0])]}, reading))
-    dataset.shared_clock = shared_clock
-    return dataset
+def table(paths: list[Path], shared_clock: bool = True, **reading: Any) -> Dataset:
+    read = read_interactions({None: [File.at(paths[0])]}, Reading(times="yes", **reading))
+    return replace(users_and_items(read), shared_clock=shared_clock)
+
+
+def s3rec(paths: list[Path]) -> Dataset:
+    """A line of items for each user, in order, and each item's attributes, numbered from 1."""
+    dataset = table(paths, shared_clock=False, format="adjacency", columns="time=row")
+    listed, first = json.loads(paths[1].read_bytes()), dataset.n_users
+    nodes, attributes = np.transpose(
+        [(node, a) for node, item in enumerate(dataset.ids[first:], first) for a in listed[item]]
+    )
+    features = np.zeros((len(dataset.ids), attributes.max()), np.uint8)
+    features[nodes, attributes - 1] = 1
+    return replace(dataset, arrays={"item_features": features})
 
 
 def coat(paths: list[Path]) -> Dataset:
@@ -138,6 +148,7 @@ READERS: dict[str, Callable[..., Dataset]] = {
     "pickled-parts": pickled_parts,
     "text-parts": text_parts,
     "table": table,
+    "s3rec": s3rec,
     "coat": coat,
     "planetoid": planetoid,
     "geom-gcn": geom_gcn,

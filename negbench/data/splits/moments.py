@@ -32,6 +32,13 @@ def moment(text: str, times: Array) -> Any:
     return int(date.strftime(unit)) if isinstance(unit, str) else round(date.timestamp() * unit)
 
 
+def in_seconds(times: Array) -> Array:
+    """Dates as seconds since 1970. Numbers stay as the data has them."""
+    if times.dtype.kind == "M":
+        times = (times - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    return times.astype(np.float64)
+
+
 def spelt(time: Any) -> str:
     if isinstance(time, np.datetime64):
         return str(pd.Timestamp(time).floor("s"))

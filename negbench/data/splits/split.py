@@ -18,7 +18,7 @@ from negbench.data.dataset import PARTS, Array, node_counts
 from negbench.errors import InputError
 
 SPLIT_FORMAT = 1
-_COLUMNS = {"recommend": ["user", "item"], "link": ["source", "target"], "node": ["node"]}
+_COLUMNS = {"link": ["source", "target"], "node": ["node"]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Split:
     def frames(self) -> dict[str, pd.DataFrame]:
         """Each part, and a graph's evaluation negatives, with the original ids."""
         ids = np.array(self.ids, dtype=object)
-        header = _COLUMNS[self.task]
+        header = _COLUMNS.get(self.task, ["user", "item"])
         return {
             part: pd.DataFrame(ids[self.arrays[part]], columns=header)
             for part in (*PARTS, "valid_negatives", "test_negatives")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from negbench.data.dataset import Array, Dataset
-from negbench.data.splits.moments import moment, spelt
+from negbench.data.dataset import PARTS, Array, Dataset
+from negbench.data.splits.moments import in_seconds, moment, spelt
 from negbench.errors import InputError
 
 TRAIN, VALID, TEST = range(3)
@@ -31,7 +31,7 @@ def leave_one_out(dataset: Dataset, ratios: Ratios, random: np.random.Generator)
 
 def per_user(dataset: Dataset, ratios: Ratios, random: np.random.Generator) -> Array:
     """As `leave_one_out`, but with the latest `ratios` of each user's pairs if those are more."""
-    _times(dataset)
+    times_of(dataset)
     return _each_users_latest(dataset, ratios, random)
 
 
@@ -88,7 +88,7 @@ def at_dates(dataset: Dataset, dates: Sequence[str], ratios: Ratios) -> Array:
     return parts
 
 
-def _times(dataset: Dataset) -> Array:
+def times_of(dataset: Dataset) -> Array:
     if dataset.times is None:
         raise InputError(
             "A split by time needs timestamps, and this data has none. In your own file, name "
@@ -97,10 +97,15 @@ def _times(dataset: Dataset) -> Array:
     return dataset.times
 
 
+def times_of_parts(times: Array, parts: Array) -> dict[str, Array]:
+    """Of those that may be trained on, as a split stores them."""
+    return {f"{PARTS[part]}_times": in_seconds(times[parts == part]) for part in (TRAIN, VALID)}
+
+
 def shared_times(dataset: Dataset) -> Array:
     if not dataset.shared_clock:
         raise InputError("This data has no timestamps, only each user's order: --split per-user.")
-    return _times(dataset)
+    return times_of(dataset)
 
 
 def cut(order: Array, ratios: Ratios) -> Array:

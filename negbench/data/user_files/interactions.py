@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from negbench.data.dataset import Account, Array, Dataset, cleaned, number
+from negbench.data.dataset import Account, Array, Dataset, as_events, cleaned, number
 from negbench.data.user_files import outcomes
 from negbench.data.user_files.conditions import Condition
 from negbench.data.user_files.formats.delimited import open_adjacency
@@ -85,7 +85,7 @@ def read_interactions(parts: Mapping[int | None, Sequence[File]], reading: Readi
     return Interactions(table["user"], table["item"], indices, times, table.dropped, account)
 
 
-def users_and_items(read: Interactions) -> Dataset:
+def users_and_items(read: Interactions, repeats: bool = False) -> Dataset:
     (users, user_ids), (items, item_ids) = number(read.users.values), number(read.items.values)
     pairs = np.empty((len(read.users.codes), 2), np.int32)
     pairs[:, 0] = users.astype(np.int32)[read.users.codes]
@@ -93,7 +93,7 @@ def users_and_items(read: Interactions) -> Dataset:
     dataset = Dataset(pairs, user_ids + item_ids, len(user_ids), read.parts, read.times)
     dataset.dropped, dataset.account = read.dropped, read.account
     del read, pairs
-    return cleaned(dataset)
+    return as_events(dataset) if repeats else cleaned(dataset)
 
 
 def _open(files: Sequence[File], reading: Reading) -> list[Fields]:
@@ -211,6 +211,8 @@ def _times(table: Table, reading: Reading, account: Account) -> Array | None:
         time, clock = table.columns.pop("time"), table.columns.pop("clock", None)
         return read_times(time, reading.date_order, clock) if len(table) else None
     except InputError as error:
+        if reading.task == "next-item":
+            raise
         raise InputError(f"{error} To do without times, pass --split random.") from None
 
 

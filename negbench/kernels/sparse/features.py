@@ -21,10 +21,6 @@ class Features:
             return linear(self.matrix, dense.T)
         return propagate(self.sparse[0], dense, transpose=self.sparse[1])
 
-    def products(self, nodes: Tensor) -> Tensor:
-        """The dot products (nodes, all) of these nodes' features with every node's."""
-        return self.times(self.matrix[nodes].T).T
-
 
 def _sparse(matrix: Tensor) -> SparseMatrix:
     pattern = PairSet.of(matrix.nonzero(), *matrix.shape)

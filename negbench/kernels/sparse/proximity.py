@@ -38,10 +38,10 @@ class Proximity:
 
 
 class FeatureCosine:
-    """The cosine between features, or 0 where it is negative."""
+    """The cosine with the features of each target, or 0 where it is negative."""
 
-    def __init__(self, features: Tensor) -> None:
-        self.unit = Features(normalize(features))
+    def __init__(self, features: Tensor, first_target: int = 0) -> None:
+        self.features, self.targets = features, Features(normalize(features[first_target:]))
 
     def __call__(self, sources: Tensor) -> Tensor:
-        return self.unit.products(sources).clamp(min=0)
+        return self.targets.times(normalize(self.features[sources]).T).T.clamp(min=0)

@@ -10,7 +10,7 @@ from negbench.models.base import Reference
 
 
 class MostPopular(Reference):
-    tasks = ("recommend",)
+    tasks = ("recommend", "next-item")
 
     def __init__(self, config: Settings, graph: Graph) -> None:
         self.counts = graph.degrees[graph.first_target :].float()

@@ -22,7 +22,7 @@ class FeatureSimilarity(FixedSampler):
     def setup(self) -> None:
         super().setup()
         assert self.graph.features is not None
-        self.cosine = FeatureCosine(self.graph.features)
+        self.cosine = FeatureCosine(self.graph.features, self.graph.first_target)
 
     def draw(self, anchors: Tensor) -> Negatives:
         k = self.config.k

@@ -26,6 +26,7 @@ class RandomWalk(FixedSampler):
     config: Config
     citation = "Risk Aware Negative Sampling in Link Prediction"
     search = {"scope": ("global", "local"), "length": (3, 5, 10), "refresh": (1, 2, 5, 10)}
+    needs = (Capability.NEIGHBOURHOODS,)
 
     @classmethod
     def provisions(cls, config: Config) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ class Sensei(Sampler):
         "margin": Range(1e-4, 0.1, log=True),
         "first_phase": Range(5, 50, log=True),
     }
-    needs = (Capability.DOT_PRODUCTS, Capability.UNIT_LENGTH)
+    needs = (Capability.NEIGHBOURHOODS, Capability.DOT_PRODUCTS, Capability.UNIT_LENGTH)
     own_loss = True
 
     def setup(self) -> None:

@@ -2,6 +2,7 @@
 
 from torch import Tensor
 
+from negbench.core.component import Capability
 from negbench.losses.negatives import Negatives
 from negbench.samplers.fixed.base import FixedSampler
 from negbench.samplers.negatives import FreeNegatives
@@ -9,6 +10,7 @@ from negbench.samplers.negatives import FreeNegatives
 
 class UniformPairs(FixedSampler):
     search = {"refresh": (1, 2, 5, 10)}
+    needs = (Capability.ANY_ANCHOR,)
     keeps_anchor = False
 
     def draw(self, anchors: Tensor) -> Negatives:

@@ -12,7 +12,7 @@ from pydantic import Field
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from negbench.core.component import Range
+from negbench.core.component import Capability, Range
 from negbench.core.settings import Count, Settings
 from negbench.kernels.graph import PairSet
 from negbench.kernels.sampling.walks import depth_first_targets
@@ -32,6 +32,7 @@ class Mcns(Sampler):
     config: Config
     citation = "Yang et al. 2020"
     search = {"alpha": Range(0.25, 1.0), "steps": Range(2, 10, log=True)}
+    needs = (Capability.NEIGHBOURHOODS,)
     chains: Tensor
     moves: Tensor  # accepted and proposed
 

@@ -18,6 +18,7 @@ from negbench.core.component import Capability, Range
 from negbench.core.registry import SAMPLERS
 from negbench.core.settings import Settings
 from negbench.errors import InputError
+from negbench.kernels.histories import Histories
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
@@ -90,7 +91,9 @@ class Rans(Sampler):
 
     def setup(self) -> None:
         assert self.context.loss is not None
-        config, self.pointwise = self.config, self.context.loss.pointwise
+        config = self.config
+        # A step reads only its own histories, so there a negative must stay with its anchor.
+        self.pointwise = self.context.loss.pointwise and not isinstance(self.graph, Histories)
         usual = UniformPairs if self.pointwise else Uniform
         kind = SAMPLERS.load(config.base) if config.base else usual
         self.base: Sampler = kind(

@@ -28,7 +28,7 @@ class Node(Task[Represents]):
 
     @property
     def offers(self) -> tuple[str, ...]:
-        return (Capability.FEATURES,)
+        return Capability.FEATURES, Capability.NEIGHBOURHOODS, Capability.ANY_ANCHOR
 
     def false_negatives(self) -> Callable[[Tensor, Tensor], Tensor]:
         labels = self.tensor("labels").repeat(2)

@@ -28,6 +28,11 @@ class Recommend(Task[ScoresAll]):
 
     def __init__(self, split: Split, device: torch.device) -> None:
         super().__init__(split, device)
+        self._set_out()
+
+    def _set_out(self) -> None:
+        """Each user's number of training pairs, and for each part what is left out and sought."""
+        self.activity = self.graph.degrees[: self.graph.n_anchors]
         self.seen = {"valid": self._by_user("train"), "test": self._by_user("train", "valid")}
         self.held_out = {part: self._by_user(part) for part in self.seen}
 
@@ -97,18 +102,23 @@ class Recommend(Task[ScoresAll]):
 
         recalls, of_user = (
             hits.sum(1).double() / held_out.lengths[users],
-            thirds(graph.degrees[users]),
+            thirds(self.activity[users]),
         )
         for index, label in enumerate(("light", "middle", "heavy")):
             if (of_user == index).any():
                 figures[f"recall@20/{label}_users"] = recalls[of_user == index].mean().item()
         return figures
 
+    def for_users(self, model: ScoresAll, part: str) -> ScoresAll:
+        """The scorer whose anchors are the split's users, as they are judged in this part."""
+        return model
+
     @torch.no_grad()
     def _lists(
         self, model: ScoresAll, part: str, k: int, at_most: int | None = None
     ) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
         """In chunks: users, their best k items, and which of those are held-out ones."""
+        model = self.for_users(model, part)
         held_out, chunk, width = self.held_out[part], _CPU_TILE, _CPU_TILE
         if self.device.type != "cpu":
             width = self.graph.n_targets

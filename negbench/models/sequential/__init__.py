@@ -1,0 +1,1 @@
+"""Models that read a history and predict the next item."""

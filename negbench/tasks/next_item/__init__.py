@@ -1,0 +1,1 @@
+"""Predicting the next item of each history."""
