@@ -33,6 +33,8 @@ VARIANTS = [
     ("uniform-pairs", {"refresh": 2, "k": 2}),
 ]
 
+# On so small a graph, its usual corruption leaves too little to learn for some seeds.
+GENTLER = {"gca": {"edge_drop_1": 0.1, "edge_drop_2": 0.1, "normalise_features": False}}
 TRAINED = [name for name in MODELS.entries if issubclass(MODELS.load(name), Model)]
 SUITES = [
     *((testing.SamplerContract, name, {}) for name in SAMPLERS.entries),
@@ -41,7 +43,7 @@ SUITES = [
     (testing.LossContract, "debiased", {"adaptive": False}),
     (testing.LossContract, "bsl", {"by_anchor": True}),
     (testing.LossContract, "sl-at-k", {"every": 1}),
-    *((testing.ModelContract, name, {}) for name in TRAINED),
+    *((testing.ModelContract, name, GENTLER.get(name, {})) for name in TRAINED),
 ]
 
 for contract, name, settings in SUITES:

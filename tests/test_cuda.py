@@ -34,7 +34,7 @@ SHORT_PHASES = {"sensei.first_phase": 2, "sl-at-k.every": 2, "schedule": "cosine
 RECORDED = [
     *((*host, sampler, None, {}) for host in HOSTS for sampler in replayed_names("sampler")),
     *((*HOSTS[0], "shared", loss, {}) for loss in replayed_names("loss")),
-    (*HOSTS[0], "shared", "bsl", {"lazy": True, "model.dropout": 0.1, "loss.by_anchor": True}),
+    (*HOSTS[0], "shared", "bsl", {"momentum": 0, "model.dropout": 0.1, "loss.by_anchor": True}),
 ]
 
 

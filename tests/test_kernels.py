@@ -283,14 +283,15 @@ def test_gather_hadamard_and_squared_norm(device):
         )
 
 
+@pytest.mark.parametrize("momentum", [0.9, 0.0])
 @pytest.mark.parametrize("decay", [0, 0.1])
-def test_adam_with_gradients_added_in_place_follows_pytorchs(decay, device):
+def test_adam_with_gradients_added_in_place_follows_pytorchs(decay, momentum, device):
     torch.manual_seed(0)
     start = torch.randn(30, 70), torch.randn(()), torch.randn(3)
     ours = [tensor.clone().to(device).requires_grad_() for tensor in start]
     theirs = [tensor.double().requires_grad_() for tensor in start]
-    optimiser = Adam(ours, 0.05, decay, lent=ours[:1])
-    reference = torch.optim.Adam(theirs, 0.05, weight_decay=decay)
+    optimiser = Adam(ours, 0.05, decay, lent=ours[:1], momentum=momentum)
+    reference = torch.optim.Adam(theirs, 0.05, (momentum, 0.999), weight_decay=decay)
     for step in range(30):
         anchors, targets = torch.randint(30, (4,)), torch.randint(30, (4, 2))
         losses = []

@@ -22,9 +22,14 @@ from negbench.tasks.link import heart
 from negbench.tasks.link.metrics import Standing, _evaluator, ogb_hits
 from negbench.tasks.link.task import Link
 from negbench.testing import small_split
-from negbench.training.assembly import build, score
+from negbench.training.assembly import build, judged
 
 CPU = torch.device("cpu")
+
+
+def score(task, config, model, metrics):
+    parts = "valid", "test"
+    return {part: task.evaluate(judged(task, config, model, part), part, metrics) for part in parts}
 
 
 def standings(positive, negative):

@@ -153,6 +153,7 @@ def test_neo_gnn_mixes_two_probabilities_and_adds_three_losses():
 def test_a_pairing_trains_every_weight_or_says_what_it_needs(name, sampler, device):
     config, obstacle = configured(Link(SPLIT, device), name, sampler)
     by_dot_product = {"in-batch", "logq", "mixed", "shared", "sensei", "full", "srns", "mixgcf"}
+    by_dot_product |= {"directau"}
     assert bool(obstacle) == (sampler in by_dot_product or (name, sampler) == ("seal", "debiased"))
     if obstacle:
         assert "needs" in obstacle

@@ -12,7 +12,7 @@ class Training(Settings):
     batch_size: Annotated[int, Field(ge=1, le=2**62)]
     together: Annotated[int, Field(ge=1, le=2**20)] = 1  # of one anchor's pairs come into a batch
     lr: PositiveFloat = 0.001
-    lazy: bool = False  # Adam leaves alone the embedding rows that a step does not use
+    momentum: Annotated[float, Field(ge=0, lt=1)] = 0.9  # Adam's; at 0, idle rows cost nothing
     schedule: Literal["constant", "cosine"] = "constant"  # cosine: lr falls to 0 over `epochs`
     l2: NonNegativeFloat = 0.0  # on the embedding rows of each batch, as in LightGCN
     weight_decay: NonNegativeFloat = 0.0  # Adam's, on every parameter

@@ -8,7 +8,7 @@ import pytest
 import torch
 from torch import Tensor
 
-from negbench.core.registry import SAMPLERS, TASKS
+from negbench.core.registry import LOSSES, SAMPLERS, TASKS
 from negbench.errors import InputError
 from negbench.testing.trial import Trial, small_split
 from negbench.training.checkpoint import restore, save
@@ -33,9 +33,10 @@ class PartContract:
     device: ClassVar[str] = "cpu"
 
     def trial_on(self, task: str) -> Trial:
-        names = {"sampler": "uniform", self.role: getattr(self, self.role)}
+        names = {self.role: getattr(self, self.role)}
+        usual = "loss" in names and LOSSES.ancestor(LOSSES.canonical(names["loss"])).sampler
         return Trial(
-            SAMPLERS.canonical(names["sampler"]),
+            SAMPLERS.canonical(names.get("sampler", usual or "uniform")),
             {},
             small_split(task),
             torch.device(self.device),
@@ -60,8 +61,9 @@ class PartContract:
         pytest.fail("; ".join(reasons))
 
     def test_a_misspelt_setting_is_refused(self, trial: Trial) -> None:
+        role = "sampler" if SAMPLERS.ancestor(trial.sampler).recipe else self.role
         with pytest.raises(InputError, match="num_negtives"):
-            replace(trial, overrides={f"{self.role}.num_negtives": 5}).trainer()
+            replace(trial, overrides={f"{role}.num_negtives": 5}).trainer()
 
     def test_a_resumed_run_equals_an_unbroken_one(self, trial: Trial, tmp_path: Path) -> None:
         unbroken = trial.trainer()
@@ -73,6 +75,11 @@ class PartContract:
         restore(resumed.state, tmp_path / "checkpoint")
         for _ in range(5):
             resumed.run_epoch()
+        if trial.device.type == "cuda":  # where sums have no fixed order
+            assert (_weights(resumed) - _weights(unbroken)).norm() < 0.02 * _weights(
+                unbroken
+            ).norm()
+            return
         assert torch.equal(_weights(resumed), _weights(unbroken))
         assert _figures(resumed) == _figures(unbroken)
 

@@ -23,26 +23,32 @@ class SamplerContract(PartContract):
     role = "sampler"
     sampler: ClassVar[str]  # as for --sampler
 
-    def test_only_negatives_are_drawn(self, trial: Trial) -> None:
-        trial.assert_only_negatives_are_drawn()
+    @pytest.fixture
+    def drawing(self, trial: Trial) -> Trial:
+        if Capability.NO_NEGATIVES in SAMPLERS.load(trial.sampler).offers:
+            pytest.skip("it draws nothing")
+        return trial
 
-    def test_an_anchor_with_every_target_gets_no_negative(self, trial: Trial) -> None:
-        split = trial.split
+    def test_only_negatives_are_drawn(self, drawing: Trial) -> None:
+        drawing.assert_only_negatives_are_drawn()
+
+    def test_an_anchor_with_every_target_gets_no_negative(self, drawing: Trial) -> None:
+        split = drawing.split
         everything = [(0, target) for target in range(split.n_users or 1, len(split.ids))]
         crowded = with_training_pairs(split, [*training_pairs(split), *everything])
-        replace(trial, split=crowded).assert_only_negatives_are_drawn()
+        replace(drawing, split=crowded).assert_only_negatives_are_drawn()
 
-    def test_nodes_without_a_training_pair_do_no_harm(self, trial: Trial) -> None:
-        kept = [(u, v) for u, v in training_pairs(trial.split) if u % 3 and v % 3]
-        sparse = with_training_pairs(trial.split, kept)
-        replace(trial, split=sparse).assert_only_negatives_are_drawn()
+    def test_nodes_without_a_training_pair_do_no_harm(self, drawing: Trial) -> None:
+        kept = [(u, v) for u, v in training_pairs(drawing.split) if u % 3 and v % 3]
+        sparse = with_training_pairs(drawing.split, kept)
+        replace(drawing, split=sparse).assert_only_negatives_are_drawn()
 
-    def test_a_complete_graph_ends_with_a_message(self, trial: Trial) -> None:
-        if trial.split.task == "node":
+    def test_a_complete_graph_ends_with_a_message(self, drawing: Trial) -> None:
+        if drawing.split.task == "node":
             pytest.skip("there, neighbours are negatives too")
-        first, n_nodes = trial.split.n_users, len(trial.split.ids)
+        first, n_nodes = drawing.split.n_users, len(drawing.split.ids)
         pairs = [(u, v) for u in range(first or n_nodes) for v in range(first or u + 1, n_nodes)]
-        complete = replace(trial, split=with_training_pairs(trial.split, pairs))
+        complete = replace(drawing, split=with_training_pairs(drawing.split, pairs))
         with pytest.raises(InputError, match="no negative"):
             complete.trainer(batch_size=4096).run_epoch()
 
@@ -67,10 +73,10 @@ class SamplerContract(PartContract):
                 drawn += ends.bincount(minlength=graph.n_nodes)[graph.first_target :]
         assert (drawn - expected).abs().sum() < 0.15 * drawn.sum(), "its draws follow another law"
 
-    def test_the_seed_decides_the_draws(self, trial: Trial) -> None:
-        draws = trial.draws(seed=7)
-        assert _same(draws, trial.draws(seed=7))
-        assert not _same(draws, trial.draws(seed=8))
+    def test_the_seed_decides_the_draws(self, drawing: Trial) -> None:
+        draws = drawing.draws(seed=7)
+        assert _same(draws, drawing.draws(seed=7))
+        assert not _same(draws, drawing.draws(seed=8))
 
     def test_held_out_pairs_do_not_steer_the_draws(self, trial: Trial) -> None:
         arrays = trial.split.arrays

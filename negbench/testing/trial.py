@@ -112,6 +112,7 @@ class Trial:
     def draws(self, seed: int = 0, epochs: int = 3) -> list[tuple[Tensor, Tensor]]:
         """Both ends of the valid negatives of every training step."""
         trainer = self.trainer(seed)
+        trainer.replay = None  # which would pass by the spy
         drawn, sample = [], trainer.sampler.sample
 
         def recording(batch: Batch, scorer: View) -> Negatives:

@@ -49,7 +49,7 @@ class Trainer:
             settings.lr,
             settings.weight_decay,
             lent=model.tables(),
-            lazy=settings.lazy,
+            momentum=settings.momentum,
         )
         self.state = State(
             nn.ModuleDict({"model": model, "sampler": sampler}),

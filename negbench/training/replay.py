@@ -4,8 +4,9 @@ A recording repeats the operations and none of the Python around them. Each epoc
 so a part may change course between epochs; only those marked in catalogue.yaml are recorded.
 """
 
+import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import torch
 from torch import Tensor
@@ -47,9 +48,11 @@ class Replay:
     def _record(self, batch: Batch) -> None:
         graph = torch.cuda.CUDAGraph()
         graph.register_generator_state(self.generator)
-        graph.capture_begin(self.graph.pool() if self.graph else None)
-        try:
+        with ExitStack() as afterwards:
+            if gc.isenabled():  # collecting an earlier run's recording would break this one
+                gc.disable()
+                afterwards.callback(gc.enable)
+            graph.capture_begin(self.graph.pool() if self.graph else None)
+            afterwards.callback(graph.capture_end)
             self.batch, self.outputs = batch, self.step(batch)
-        finally:
-            graph.capture_end()
         self.graph = graph

@@ -10,32 +10,36 @@ from torch import Tensor
 from negbench.kernels.compiler.jit import Array, array, is_cpu_float, kernel, prange, threads_for
 from negbench.kernels.embedding.gradients import LentGradient
 
-_BETA1, _BETA2, _EPSILON = 0.9, 0.999, 1e-8
+_BETA2, _EPSILON = 0.999, 1e-8
 _TINY = 1e-30  # an idle row's moments would decay into denormal numbers, which are slow
 
 
 class Adam(torch.optim.Adam):
-    """PyTorch's, with its defaults and its state."""
+    """PyTorch's, with its defaults and its state.
+
+    Without momentum or decay, a row with no gradient does not move, and its second moment only
+    shrinks by a known factor. A step then visits just the batch's rows, and is exact all the same.
+    """
 
     def __init__(
         self,
         parameters: Iterable[Tensor],
         lr: float,
         weight_decay: float = 0,
-        lent: Sequence[Tensor] = (),
-        lazy: bool = False,
+        lent: Iterable[Tensor] = (),
+        momentum: float = 0.9,
     ) -> None:
-        """`lent` are tables that every step gives a gradient, and kernels may add to in place.
-
-        With `lazy`, a row of theirs whose gradient is zero stays as it is, with its moments.
-        """
+        """`lent` are tables that every step gives a gradient, and kernels may add to in place."""
         everything = list(parameters)
         on_gpu = any(parameter.is_cuda for parameter in everything)
-        super().__init__(everything, lr, weight_decay=weight_decay, fused=True, capturable=on_gpu)
+        betas = float(momentum), _BETA2
+        super().__init__(
+            everything, lr, betas, weight_decay=weight_decay, fused=True, capturable=on_gpu
+        )
         self.compiled = all(is_cpu_float(p) and p.is_contiguous() for p in everything)
         self.views: dict[Tensor, list[Array]] = {}  # of each parameter and its state
         self.lent = {table: LentGradient(table) for table in lent if self.compiled}
-        self.lazy = set(lent if lazy else ())
+        self.by_rows = set() if momentum or weight_decay else set(self.lent)
 
     def descend(self, terms: Sequence[Tensor], weights: Sequence[Tensor]) -> None:
         """One step down the weighted sum of `terms`. Gradients from before it do not count."""
@@ -43,60 +47,44 @@ class Adam(torch.optim.Adam):
         for parameter in group["params"]:
             parameter.grad = self.lent[parameter].start() if parameter in self.lent else None
         torch.autograd.backward(terms, weights)
-        update = self._update if self.compiled else self._update_lazily_plain
-        for parameter in group["params"]:
-            if parameter.grad is not None and (self.compiled or parameter in self.lazy):
-                update(parameter, parameter.grad, group["lr"], group["weight_decay"])
-                parameter.grad = None
         if not self.compiled:
             self.step()
-            self.zero_grad()
+        for parameter in group["params"]:
+            if self.compiled and parameter.grad is not None:
+                self._update(parameter, array(parameter.grad), group)
+            parameter.grad = None
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         super().load_state_dict(state_dict)
         self.views.clear()
 
-    def _update(self, parameter: Tensor, gradient: Tensor, lr: float, decay: float) -> None:
-        if parameter not in self.views:
-            tensors = parameter, *self._state_of(parameter)
-            self.views[parameter] = [array(tensor).ravel() for tensor in tensors]
-        weights, count, m, v = self.views[parameter]
+    def _update(self, parameter: Tensor, gradient: Array, group: dict[str, Any]) -> None:
+        count, weights, first, v = self.views.get(parameter) or self._first_views(parameter)
         count += 1
-        steps = float(count[0])
-        rate, spread = lr / (1 - _BETA1**steps), (1 - _BETA2**steps) ** -0.5
-        operands = weights, array(gradient).ravel(), m, v, rate, spread, decay
-        if parameter in self.lazy:
+        steps, beta1 = int(count[0]), group["betas"][0]
+        rate, spread = group["lr"] / (1 - beta1**steps), (1 - _BETA2**steps) ** -0.5
+        operands = weights, gradient.ravel(), first, v, rate, spread
+        if parameter in self.by_rows:
             rows, width = self.lent[parameter].rows(), parameter.shape[1]
-            _step_rows(*operands, threads_for(len(rows) * width // 4), rows, width)
+            _step_rows(*operands, rows, steps, threads_for(len(rows) * width // 4))
         else:
             # A table that fits the cache is better left with the one core that scores its rows.
-            _step(*operands, threads_for(len(weights) // 16))
+            _step(*operands, beta1, group["weight_decay"], threads_for(len(weights) // 16))
 
-    @torch.no_grad()
-    def _update_lazily_plain(
-        self, table: Tensor, gradient: Tensor, lr: float, decay: float
-    ) -> None:
-        count, m, v = self._state_of(table)
-        count += 1
-        used = gradient.any(1, keepdim=True).to(table.dtype)
-        gradient = gradient.add(table, alpha=decay) if decay else gradient
-        m.lerp_(gradient, (1 - _BETA1) * used)
-        v.lerp_(gradient.square(), (1 - _BETA2) * used)
-        spread = (v / (1 - _BETA2**count)).sqrt_().add_(_EPSILON)
-        table.addcdiv_(m * (used / (1 - _BETA1**count)), spread, value=-lr)
-
-    def _state_of(self, parameter: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        state = self.state[parameter]
+    def _first_views(self, parameter: Tensor) -> list[Array]:
+        state, by_rows = self.state[parameter], parameter in self.by_rows
+        first = "visited" if by_rows else "exp_avg"  # each row's last step, or the first moment
         if not state:
-            state["step"] = torch.zeros((), device=parameter.device)
-            state["exp_avg"], state["exp_avg_sq"] = (torch.zeros_like(parameter) for _ in range(2))
-        return state["step"], state["exp_avg"], state["exp_avg_sq"]
+            state["step"], state["exp_avg_sq"] = torch.zeros(()), torch.zeros_like(parameter)
+            state[first] = torch.zeros(len(parameter)) if by_rows else torch.zeros_like(parameter)
+        tensors = state["step"], parameter, state[first], state["exp_avg_sq"]
+        return self.views.setdefault(parameter, [array(tensor).ravel() for tensor in tensors])
 
 
-_OPERANDS = "f4[::1], f4[::1], f4[::1], f4[::1], f4, f4, f4"
+_OPERANDS = "f4[::1], f4[::1], f4[::1], f4[::1], f4, f4"
 
 
-@kernel(f"void({_OPERANDS}, u8, u8)")
+@kernel(f"void({_OPERANDS}, f4, f4)")
 def _step_part(
     weights: Array,
     gradients: Array,
@@ -104,13 +92,12 @@ def _step_part(
     v: Array,
     rate: float,
     spread: float,
+    beta1: float,
     decay: float,
-    start: int,
-    end: int,
 ) -> None:
-    for n in range(start, end):
+    for n in range(len(weights)):
         gradient = gradients[n] + decay * weights[n]
-        mean = np.float32(_BETA1) * m[n] + np.float32(1 - _BETA1) * gradient
+        mean = beta1 * m[n] + (np.float32(1) - beta1) * gradient
         square = np.float32(_BETA2) * v[n] + np.float32(1 - _BETA2) * gradient * gradient
         weights[n] -= rate * mean / (np.sqrt(square) * spread + np.float32(_EPSILON))
         m[n] = np.float32(0) if abs(mean) < np.float32(_TINY) else mean
@@ -118,7 +105,7 @@ def _step_part(
         gradients[n] = 0
 
 
-@kernel(f"void({_OPERANDS}, i8)", threaded=True)
+@kernel(f"void({_OPERANDS}, f4, f4, i8)", threaded=True)
 def _step(
     weights: Array,
     gradients: Array,
@@ -126,36 +113,56 @@ def _step(
     v: Array,
     rate: float,
     spread: float,
+    beta1: float,
     decay: float,
     parts: int,
 ) -> None:
     # Whole vectors for each part, so that the same values take the loop's scalar tail.
     size = (len(weights) // parts // 256 + 1) * 256
     for part in prange(parts):
-        end = min(size * (part + 1), len(weights))
-        _step_part(weights, gradients, m, v, rate, spread, decay, size * part, end)
+        a, b = size * part, size * (part + 1)
+        _step_part(weights[a:b], gradients[a:b], m[a:b], v[a:b], rate, spread, beta1, decay)
 
 
-@kernel(f"void({_OPERANDS}, i8, i8[::1], i8)", threaded=True)
-def _step_rows(
+@kernel(f"void({_OPERANDS}, i8[::1], i8, i8, i8)")
+def _step_own_rows(
     weights: Array,
     gradients: Array,
-    m: Array,
+    visited: Array,
     v: Array,
     rate: float,
     spread: float,
-    decay: float,
-    parts: int,
     rows: Array,
-    width: int,
+    step: int,
+    part: int,
+    parts: int,
 ) -> None:
-    """A row that is listed again has no gradient left by then."""
+    width = len(weights) // len(visited)
+    for row in rows:
+        if (parts > 1 and (row >> 6) % parts != part) or visited[row] == step:
+            continue
+        kept = np.exp(np.float32(np.log(_BETA2)) * (np.float32(step) - visited[row]))
+        visited[row], start = step, np.uint64(row * width)
+        for n in range(start, start + np.uint64(width)):
+            gradient = gradients[n]
+            v[n] = square = kept * v[n] + np.float32(1 - _BETA2) * gradient * gradient
+            weights[n] -= rate * gradient / (np.sqrt(square) * spread + np.float32(_EPSILON))
+            gradients[n] = 0
+
+
+@kernel(f"void({_OPERANDS}, i8[::1], i8, i8)", threaded=True)
+def _step_rows(
+    weights: Array,
+    gradients: Array,
+    visited: Array,
+    v: Array,
+    rate: float,
+    spread: float,
+    rows: Array,
+    step: int,
+    parts: int,
+) -> None:
     for part in prange(parts):
-        for row in rows:
-            if parts > 1 and row // 16 % parts != part:
-                continue
-            start, end, used = np.uint64(row * width), np.uint64((row + 1) * width), False
-            for n in range(start, end):
-                used |= gradients[n] != 0
-            if used:
-                _step_part(weights, gradients, m, v, rate, spread, decay, start, end)
+        _step_own_rows(
+            weights, gradients, visited, v, rate, spread, rows, step, np.int64(part), parts
+        )

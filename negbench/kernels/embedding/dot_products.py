@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding
 
 from negbench.kernels.compiler.jit import (
     Array,
@@ -16,6 +15,7 @@ from negbench.kernels.compiler.jit import (
     kernel,
 )
 from negbench.kernels.compiler.simd import LANES, add_scaled, dot, load, store, zeros
+from negbench.kernels.embedding.gather import gather_plain
 from negbench.kernels.embedding.gradients import gradient_table
 
 
@@ -28,7 +28,7 @@ def score_pairs(left: Tensor, right: Tensor, anchors: Tensor, targets: Tensor) -
 
 
 def score_pairs_plain(left: Tensor, right: Tensor, anchors: Tensor, targets: Tensor) -> Tensor:
-    return (embedding(anchors, left)[:, None] * embedding(targets, right)).sum(-1)
+    return (gather_plain(left, anchors)[:, None] * gather_plain(right, targets)).sum(-1)
 
 
 class _ScorePairs(torch.autograd.Function):

@@ -17,21 +17,28 @@ from negbench.kernels.compiler.jit import (
 )
 from negbench.kernels.embedding.gradients import gradient_table
 
+_SORTED_ABOVE = 3072  # rows, by the backward pass of `embedding` on a GPU, which is slow
 _SHORTEST = 1e-12  # as in `normalize`
 
 
 def gather(table: Tensor, nodes: Tensor) -> Tensor:
     """`table[nodes]`"""
     if not is_cpu_float(table):
-        return embedding(nodes, table)
+        return gather_plain(table, nodes)
     rows: Tensor = _Gather.apply(table, nodes.flatten().long())
     return rows.view(*nodes.shape, table.shape[1])
+
+
+def gather_plain(table: Tensor, nodes: Tensor) -> Tensor:
+    if nodes.numel() <= _SORTED_ABOVE:
+        return embedding(nodes, table)
+    return table.index_select(0, nodes.flatten()).view(*nodes.shape, table.shape[1])
 
 
 def unit_rows(table: Tensor, nodes: Tensor | None = None) -> Tensor:
     """The rows `nodes` (n,), or all of them, scaled to a length of 1."""
     if not is_cpu_float(table):
-        return normalize(table if nodes is None else embedding(nodes, table))
+        return normalize(table if nodes is None else gather_plain(table, nodes))
     rows: Tensor = _UnitRows.apply(
         table, np.arange(len(table)) if nodes is None else array(nodes.long())
     )

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding
 
 from negbench.kernels.compiler.jit import (
     Array,
@@ -15,6 +14,7 @@ from negbench.kernels.compiler.jit import (
     is_cpu_float,
     kernel,
 )
+from negbench.kernels.embedding.gather import gather_plain
 from negbench.kernels.embedding.gradients import gradient_table
 
 
@@ -26,7 +26,7 @@ def squared_norm(table: Tensor, nodes: Tensor, weights: Tensor) -> Tensor:
 
 
 def squared_norm_plain(table: Tensor, nodes: Tensor, weights: Tensor) -> Tensor:
-    return (embedding(nodes, table).square().sum(-1) * weights).sum()
+    return (gather_plain(table, nodes).square().sum(-1) * weights).sum()
 
 
 class _SquaredNorm(torch.autograd.Function):
