@@ -11,6 +11,7 @@ from negbench.losses.base import Loss, mean_of_valid
 from negbench.losses.negatives import Negatives
 from negbench.models.base import Model
 from negbench.models.batch import Batch
+from negbench.models.towers import Towers
 from negbench.models.view import View
 from negbench.samplers.base import Sampler
 
@@ -24,6 +25,7 @@ __all__ = [
     "Range",
     "Sampler",
     "Settings",
+    "Towers",
     "View",
     "built_in",
     "check",

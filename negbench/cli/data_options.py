@@ -22,7 +22,9 @@ TaskName = Annotated[
     Text, _data("--task", help="recommend, next-item, link or node. Default for a file: recommend.")
 ]
 FileFormat = Annotated[Text, _data("--format", help="Of your file: table (default) or adjacency.")]
-Features = Annotated[Text, _data(help="For your graph: a table of id and numbers, or a .npy file.")]
+Features = Annotated[
+    Text, _data(help="Of your nodes or items: a table of id and numbers, or .npy.")
+]
 Labels = Annotated[Text, _data(help="For --task node: a table of id and class, or a .npy file.")]
 Columns = Annotated[
     Text, _data(help="Of your file: user=NAME,item=NAME,time=NAME,rating=NAME, or some of them.")

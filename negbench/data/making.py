@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from negbench.data.dataset import PARTS, Array, Dataset, keys_of
-from negbench.data.request import DataRequest, GraphSettings, HistorySettings
+from negbench.data.request import DataRequest, GraphSettings, HistorySettings, PairSettings
 from negbench.data.simulator import Simulation, exposure_free_pairs
 from negbench.data.sources import Source
 from negbench.data.splits.graphs import distinct_non_edges, keep_largest_component
@@ -15,7 +15,15 @@ from negbench.data.splits.k_core import keep_core
 from negbench.data.splits.moments import spelt
 from negbench.data.splits.nodes import node_split
 from negbench.data.splits.split import Split
-from negbench.data.splits.splitting import SPLITTERS, TEST, TRAIN, VALID, at_dates, times_of
+from negbench.data.splits.splitting import (
+    SPLITTERS,
+    TEST,
+    TRAIN,
+    VALID,
+    at_dates,
+    times_of,
+    times_of_parts,
+)
 from negbench.errors import InputError
 
 _DEFAULT_RATIOS = {"link": (0.7, 0.1, 0.2), "node": (0.1, 0.1, 0.8)}
@@ -79,6 +87,8 @@ def make_split(
         remarks += _unseen(dataset, parts)
     if isinstance(source.settings, HistorySettings):
         return history_split(dataset, assigned, source.settings, random, remarks), protocol, remarks
+    if isinstance(source.settings, PairSettings) and source.settings.times:
+        parts |= times_of_parts(times_of(dataset), assigned)
     if isinstance(source.settings, GraphSettings):
         return _graph_split(source, dataset, parts, kind, random, remarks), protocol, remarks
     return _user_item_split(source, dataset, parts), protocol, remarks
@@ -152,7 +162,7 @@ def _user_item_split(source: Source, dataset: Dataset, parts: dict[str, Array]) 
     for part in ("valid", "test"):
         cold = ~trained[parts[part][:, 0]]
         dataset.dropped += Counter({"held out, of a user with no training pair": int(cold.sum())})
-        parts[part] = parts[part][~cold]
+        parts |= {name: parts[name][~cold] for name in (part, f"{part}_times") if name in parts}
     return Split(source.task, dataset.ids, dataset.n_users, parts | dataset.carried())
 
 

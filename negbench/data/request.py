@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+)
 
 from negbench.core.overrides import Overrides, scoped
 from negbench.core.settings import Settings
@@ -102,7 +110,18 @@ def data_requests(
     ]
 
 
-class GraphSettings(Settings):
+class PairSettings(Settings):
+    """The `data.` settings of recommendation."""
+
+    times: bool = False  # keep the training pairs' times, for samplers
+
+    @model_serializer(mode="wrap")
+    def _times_only_if_kept(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Settings are part of a split's id, and stored splits were made without this one."""
+        return {key: value for key, value in dump(self).items() if key != "times" or value}
+
+
+class GraphSettings(PairSettings):
     """The `data.` settings of link prediction."""
 
     largest_component: bool = False

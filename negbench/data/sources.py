@@ -18,15 +18,23 @@ from negbench.data.request import (
     DataRequest,
     GraphSettings,
     HistorySettings,
+    PairSettings,
 )
 from negbench.data.simulator import SimulatedHistories, Simulation, simulate
 from negbench.data.splits.splitting import Ratios
+from negbench.data.user_files.features import attach_item_features
 from negbench.data.user_files.folders import Found, find_files, names_files
 from negbench.data.user_files.formats.file import File
 from negbench.data.user_files.graph import graph_of
 from negbench.data.user_files.in_memory import FRAMES, GRAPHS, graph_in_memory
 from negbench.data.user_files.interactions import Reading, read_interactions, users_and_items
 from negbench.errors import InputError, unknown
+
+_SETTINGS: dict[str, type[Settings]] = {
+    "recommend": PairSettings,
+    "next-item": HistorySettings,
+    "link": GraphSettings,
+}
 
 
 @dataclass(frozen=True)
@@ -52,8 +60,7 @@ def source_of(request: DataRequest) -> Source:
 
 
 def _settings(task: str, request: DataRequest, usual: Mapping[str, Any] = {}) -> Settings:
-    kinds: dict[str, type[Settings]] = {"link": GraphSettings, "next-item": HistorySettings}
-    return kinds.get(task, Settings).parse("data", {**usual, **request.settings})
+    return _SETTINGS.get(task, Settings).parse("data", {**usual, **request.settings})
 
 
 def _file_options(request: DataRequest) -> list[str]:
@@ -123,6 +130,8 @@ def _users_files(request: DataRequest) -> Source:
     def read() -> Dataset:
         if task in WITH_USERS:
             dataset = users_and_items(read_interactions(found.parts, reading), task == "next-item")
+            if features:
+                attach_item_features(dataset, features)
         else:
             pairs_only = replace(reading, where=(), min_rating=None, times="no", negatives=True)
             negatives = read_interactions(found.negatives, pairs_only) if given else None
@@ -147,7 +156,7 @@ def _stamps(paths: list[Path]) -> list[tuple[int, int]]:
 
 
 def _use_of_times(request: DataRequest, task: str, found: Found) -> Literal["no", "if any", "yes"]:
-    if task == "next-item":
+    if task == "next-item" or getattr(_settings(task, request), "times", False):
         return "yes"
     if task == "node" or request.split in ("random", "published"):
         return "no"
@@ -167,8 +176,6 @@ def _refuse_unfit_options(request: DataRequest, task: str, found: Found) -> None
         )
     if request.labels and task != "node":
         raise InputError("--labels is for node classification: add --task node.")
-    if request.features and task in WITH_USERS:
-        raise InputError("--features is for graphs: add --task link, or --task node.")
     if task == "node" and (not request.features or not request.labels or None not in found.parts):
         raise InputError("The node task takes a file of edges, --features FILE and --labels FILE.")
     if task == "node" and request.min_interactions:

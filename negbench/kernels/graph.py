@@ -56,10 +56,17 @@ class Graph:
         return 2 * len(self.edges) / (self.n_nodes * (self.n_nodes - 1))
 
     def with_edges(self, *more: Tensor) -> "Graph":
-        pairs = torch.cat([self.edges, *more]).sort(dim=1).values
-        keys = (pairs[:, 0] * self.n_nodes + pairs[:, 1])[pairs[:, 0] != pairs[:, 1]].unique()
+        """Each edge once, at its first time. Edges that are added have none, so none are kept."""
+        pairs, times = torch.cat([self.edges, *more]).sort(dim=1).values, None
+        proper = pairs[:, 0] != pairs[:, 1]
+        keys, places = (pairs[:, 0] * self.n_nodes + pairs[:, 1])[proper].unique(
+            return_inverse=True
+        )
+        if self.times is not None and not more:
+            times = self.times.new_full(keys.shape, torch.inf)
+            times.scatter_reduce_(0, places, self.times[proper], "amin")
         edges = torch.stack([keys // self.n_nodes, keys % self.n_nodes], 1)
-        return replace(self, edges=edges, times=None)
+        return replace(self, edges=edges, times=times)
 
     def with_item_features(self, of_items: Tensor) -> "Graph":
         """A user gets the mean of their items'."""

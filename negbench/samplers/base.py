@@ -1,7 +1,7 @@
 """The one interface of every sampler. Most write `sample` and nothing else."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -35,6 +35,9 @@ class Sampler(Component, nn.Module, ABC):
     default_loss: ClassVar[str | Mapping[str, str]] = {}
     own_loss: ClassVar[bool] = False  # for a method whose draws and loss cannot be parted
     keeps_anchor: ClassVar[bool] = True
+    # In a loop of your own, what it takes over from a stored run.
+    unit_length = False  # whether that run's model scored by cosine
+    ids: Sequence[str] = ()  # each node's, if it has that run's pairs
 
     def __init__(self, config: Any, context: Context) -> None:
         super().__init__()
@@ -125,7 +128,8 @@ class Sampler(Component, nn.Module, ABC):
     def as_trained(self, scorer: View) -> View:
         """The view that the loss works on: cosines, if it asks for them."""
         loss = self.context.loss
-        return scorer.by_cosine() if loss and loss.by_cosine(loss.config) else scorer
+        cosine = self.unit_length or (loss and loss.by_cosine(loss.config))
+        return scorer.by_cosine() if cosine else scorer
 
     @property
     def needs_none(self) -> bool:

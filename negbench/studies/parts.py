@@ -162,6 +162,8 @@ class Parts:
                 yield f"{part.name} needs {need}, which {lacker} lacks{self._remedy(need)}"
 
     def _remedy(self, need: Capability) -> str:
+        if need is Capability.TIMES and self.model:
+            return " (data.times=true gives them, where the data has any)"
         key, value = _REMEDIES.get(need, ("", ""))
         has_it = self.model and key in self.model.kind.Config.model_fields
         return f" (model.{key}={value} gives them)" if has_it else ""

@@ -28,6 +28,17 @@ def rescore(
         return _rescored(record, folder, metrics, negatives, device)
 
 
+def task_of(record: Record, device: torch.device) -> Task[Any]:
+    split = stored_split(record.split)
+    if split is None:
+        raise InputError(
+            f"Split {record.split} of {record.dataset} is not under NEGBENCH_HOME. Make it again "
+            "with 'negbench split' and the data options of the run."
+        )
+    task: Task[Any] = TASKS.load(split.task)(split, device)
+    return task
+
+
 def _rescored(
     record: Record,
     folder: RunFolder,
@@ -37,13 +48,7 @@ def _rescored(
 ) -> Record:
     if record.status != "done":
         raise InputError(f"Run {record.id} {record.status} ({record.reason}), so it has no model.")
-    split = stored_split(record.split)
-    if split is None:
-        raise InputError(
-            f"Split {record.split} of {record.dataset} is not under NEGBENCH_HOME. Make it again "
-            "with 'negbench split' and the data options of the run."
-        )
-    task = TASKS.load(split.task)(split, device)
+    task = task_of(record, device)
     config = record.config
     models = dict.fromkeys(("valid", "test"), _trained(record, folder, task))
     if config.refit:

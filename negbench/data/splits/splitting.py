@@ -91,7 +91,7 @@ def at_dates(dataset: Dataset, dates: Sequence[str], ratios: Ratios) -> Array:
 def times_of(dataset: Dataset) -> Array:
     if dataset.times is None:
         raise InputError(
-            "A split by time needs timestamps, and this data has none. In your own file, name "
+            "This needs timestamps, and the data has none. In your own file, name "
             "them with --columns time=NAME, or take the rows' order with --columns time=row."
         )
     return dataset.times

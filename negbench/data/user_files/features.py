@@ -1,4 +1,4 @@
-"""A user's node features: a table with the node's id, or a .npy matrix."""
+"""A user's features of nodes or items: a table with their ids, or a .npy matrix."""
 
 from collections.abc import Collection
 
@@ -6,8 +6,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from negbench.data.dataset import Dataset
 from negbench.data.user_files.formats.file import File
-from negbench.data.user_files.node_tables import is_npy, is_words, read_node_table, read_npy
+from negbench.data.user_files.node_tables import (
+    ITEM_HEADERS,
+    NODE_HEADERS,
+    is_npy,
+    is_words,
+    read_node_table,
+    read_npy,
+)
 from negbench.data.user_files.roles import plain
 from negbench.errors import InputError
 
@@ -15,12 +23,12 @@ _LARGEST = float(np.finfo(np.float32).max)
 
 
 def read_features(
-    file: File, nodes: Collection[str], answers: Collection[str] = ()
+    file: File, nodes: Collection[str], answers: Collection[str] = (), of_items: bool = False
 ) -> tuple[pd.DataFrame, list[str]]:
     """Finite numbers by node id, and the columns left out: `answers`, and a last one of classes."""
     if is_npy(file):
         return _from_npy(file), []
-    table = read_node_table(file, nodes)
+    table = read_node_table(file, nodes, ITEM_HEADERS if of_items else NODE_HEADERS)
     ids = pd.Index(table.ids.rows(table.ids.values))
     table.ids.refuse_rows(ids.duplicated(), "has features twice; the first column must be the id")
     left_out = [column.name for column in table.others if plain(column.name) in answers]
@@ -48,6 +56,24 @@ def read_features(
         )
         matrix[index] = values
     return pd.DataFrame(matrix.T, index=ids), left_out
+
+
+def attach_item_features(dataset: Dataset, file: File) -> None:
+    assert dataset.account
+    items = pd.Index(dataset.ids[dataset.n_users :])
+    table, left_out = read_features(file, set(items), of_items=True)
+    if missing := items.difference(table.index).tolist():
+        raise InputError(
+            f"{len(missing):,} of {len(items):,} items have no row in {file.name}, such as "
+            f"{missing[0]!r}. Give them rows of zeros. For a graph's nodes, add --task link."
+        )
+    features = np.zeros((len(dataset.ids), table.shape[1]), np.float32)
+    features[dataset.n_users :] = table.loc[items]
+    dataset.arrays["item_features"] = features
+    dataset.account.notes.append(
+        f"features of the items: {table.shape[1]:,} columns"
+        + f", without column {', '.join(left_out)}" * bool(left_out)
+    )
 
 
 def _from_npy(file: File) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Tables with a row for each node: what users' features and labels have in common."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +10,12 @@ from negbench.data.user_files.formats.fields import Fields
 from negbench.data.user_files.formats.file import File
 from negbench.data.user_files.formats.opening import open_table
 from negbench.data.user_files.ids import without_points
-from negbench.data.user_files.roles import plain
+from negbench.data.user_files.roles import USUAL_NAMES, plain
 from negbench.data.user_files.table import Column, read_columns
 from negbench.errors import InputError
 
-_ID_HEADERS = ("node", "", "vertex", "indexlevel0", "index", "paper", "user", "name")  # "" is "id"
+NODE_HEADERS = ("node", "", "vertex", "indexlevel0", "index", "paper", "user", "name")  # "" is "id"
+ITEM_HEADERS = ("item", "", *USUAL_NAMES["item"].split(), "indexlevel0", "index")
 _ROW_NUMBERS = ("__index_level_0__", "Unnamed: 0", "index")  # that pandas adds beside the ids
 
 
@@ -44,16 +45,20 @@ def _vector(file: File) -> Fields:
     return Fields.of_arrays(file.name, [np.arange(len(vector)), vector.ravel().astype(str)])
 
 
-def read_node_table(file: File, nodes: Collection[str]) -> NodeTable:
+def read_node_table(
+    file: File, nodes: Collection[str], usual: Sequence[str] = NODE_HEADERS
+) -> NodeTable:
     def is_header(row: list[str]) -> bool:
         unnamed_index = not row[0] and all(row[1:])  # as pandas writes it
-        return row[0] not in nodes and any(row[1:]) and (unnamed_index or bool(_named_ids(row)))
+        return (
+            row[0] not in nodes and any(row[1:]) and (unnamed_index or bool(_named_ids(row, usual)))
+        )
 
     fields = _vector(file) if is_npy(file) else open_table(file, is_header, nodes)
     if not any(fields.samples):
         raise InputError(f"{file.name} holds no rows.")
     header = fields.header or [""] * len(fields.names)
-    position = next(iter(_named_ids(header)), 0)
+    position = next(iter(_named_ids(header, usual)), 0)
     table = read_columns([fields], range(len(header)))
     if len(table) > 1 and table[position].values.iloc[table[position].codes[-1]] not in nodes:
         table.drop_totals(position)
@@ -70,10 +75,10 @@ def read_node_table(file: File, nodes: Collection[str]) -> NodeTable:
     return NodeTable(fields, ids, others)
 
 
-def _named_ids(header: list[str]) -> list[int]:
+def _named_ids(header: list[str], usual: Sequence[str]) -> list[int]:
     """The likeliest first."""
     names = [plain(name) if any(map(str.isalpha, name)) else None for name in header]
-    return [names.index(usual) for usual in _ID_HEADERS if usual in names]
+    return [names.index(name) for name in usual if name in names]
 
 
 def is_words(column: Column) -> bool:
