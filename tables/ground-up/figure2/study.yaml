@@ -13,10 +13,10 @@ samplers:
   - {label: IRGAN, name: irgan}
   - {label: NMRN, name: nmrn}
   - {label: MixGCF, name: mixgcf}
-  - {label: Our Method, name: debiased}
-  - {label: Our Method as printed, name: debiased, set: {form: printed}}
-  - {label: Class prior, name: debiased, tuned_as: Our Method, sweep: {prior_ratio: [1.5, 2, 3, 5, 10, 20]}}
-  - {label: Negatives, name: debiased, tuned_as: Our Method, sweep: {k: [1, 2, 4, 8, 16, 32]}}
+  - {label: Debiased, name: debiased}
+  - {label: Debiased as printed, name: debiased, set: {form: printed}}
+  - {label: Class prior, name: debiased, tuned_as: Debiased, sweep: {prior_ratio: [1.5, 2, 3, 5, 10, 20]}}
+  - {label: Negatives, name: debiased, tuned_as: Debiased, sweep: {k: [1, 2, 4, 8, 16, 32]}}
 seeds: 3
 metric: recall@20
 figures: [loss, sweeps]

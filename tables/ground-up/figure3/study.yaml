@@ -20,10 +20,10 @@ samplers:
   - {label: IRGAN, name: irgan}
   - {label: NMRN, name: nmrn}
   - {label: MixGCF, name: mixgcf}
-  - {label: Our Method, name: debiased}
+  - {label: Debiased, name: debiased}
 seeds: 3
 set: {epochs: 5}
 metric: epoch-seconds
 figures: [epoch-time, scaling]
 claims:
-  - {text: The method is faster than DNS and PNS, better: Our Method, than: [DNS, PNS], dataset: movielens}
+  - {text: The method is faster than DNS and PNS, better: Debiased, than: [DNS, PNS], dataset: movielens}

@@ -281,7 +281,7 @@ winners:
   model: mf
   sampler: debiased
   loss: debiased
-  cell: movielens / mf / Our Method
+  cell: movielens / mf / Debiased
   trials: 8
   valid:
     recall@20: 0.17186463171864633
@@ -317,7 +317,7 @@ winners:
   model: mf
   sampler: debiased
   loss: debiased
-  cell: movielens / mf / Our Method as printed
+  cell: movielens / mf / Debiased as printed
   trials: 8
   valid:
     recall@20: 0.0789648307896483
@@ -640,7 +640,7 @@ winners:
   model: lightgcn
   sampler: debiased
   loss: debiased
-  cell: movielens / lightgcn / Our Method
+  cell: movielens / lightgcn / Debiased
   trials: 8
   valid:
     recall@20: 0.17352355673523556
@@ -677,7 +677,7 @@ winners:
   model: lightgcn
   sampler: debiased
   loss: debiased
-  cell: movielens / lightgcn / Our Method as printed
+  cell: movielens / lightgcn / Debiased as printed
   trials: 8
   valid:
     recall@20: 0.07796947577969476

@@ -1,7 +1,7 @@
 title: "Ground-Up, Table 3: samplers for contrastive learning, by the probe's accuracy"
 notes:
   - >-
-    Our Method is debiased in negbench's normalised form, which is not the paper's formula. The
+    Debiased is in negbench's normalised form, which is not the paper's formula. The
     formula as printed has a row of its own.
   - >-
     Every sampler draws 8 negatives from both views. The probe trains on 10% of the nodes and is
@@ -19,10 +19,10 @@ samplers:
   - {label: PNS, name: popularity}
   - {label: DNS, name: dns}
   - {label: AHNS, name: ahns}
-  - {label: Our Method, name: debiased}
-  - {label: Our Method as printed, name: debiased, set: {form: printed}}
+  - {label: Debiased, name: debiased}
+  - {label: Debiased as printed, name: debiased, set: {form: printed}}
 metric: accuracy
 claims:
-  - {text: The method beats uniform sampling, better: Our Method, than: RNS}
-  - {text: As printed it beats uniform sampling, better: Our Method as printed, than: RNS}
-  - {text: The method beats the full loss, better: Our Method, than: Full (control), dataset: cora}
+  - {text: The method beats uniform sampling, better: Debiased, than: RNS}
+  - {text: As printed it beats uniform sampling, better: Debiased as printed, than: RNS}
+  - {text: The method beats the full loss, better: Debiased, than: Full (control), dataset: cora}

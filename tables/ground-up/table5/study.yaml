@@ -1,7 +1,7 @@
 title: "Ground-Up, Table 5: samplers for recommendation, by NDCG@20"
 notes:
   - >-
-    Our Method is debiased in negbench's normalised form, which is not the paper's formula. The
+    Debiased is in negbench's normalised form, which is not the paper's formula. The
     formula as printed has a row of its own.
   - >-
     The runs are those of Table 1, whose settings and epochs were chosen by Recall@20.
@@ -19,14 +19,14 @@ samplers:
   - {label: IRGAN, name: irgan}
   - {label: NMRN, name: nmrn}
   - {label: MixGCF, name: mixgcf}
-  - {label: Our Method, name: debiased}
-  - {label: Our Method as printed, name: debiased, set: {form: printed}}
+  - {label: Debiased, name: debiased}
+  - {label: Debiased as printed, name: debiased, set: {form: printed}}
 seeds: 3
 metric: ndcg@20
 claims:
   - text: The method beats every baseline
-    better: Our Method
+    better: Debiased
     than: &baselines [RNS, PNS, LogQ, DNS, SENSEI, MCNS, AHNS, IRGAN, NMRN, MixGCF]
-  - {text: As printed it beats every baseline, better: Our Method as printed, than: *baselines}
-  - {text: The method beats uniform sampling, better: Our Method, than: RNS}
+  - {text: As printed it beats every baseline, better: Debiased as printed, than: *baselines}
+  - {text: The method beats uniform sampling, better: Debiased, than: RNS}
   - {text: Hard negatives beat uniform ones, better: DNS, than: RNS}
