@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from negbench.cli.main import main
+from negbench.core.registry import TASKS
 from tests.emulated_gpu import EmulatedGpu
 
 pytest.register_assert_rewrite("negbench.testing")
@@ -22,14 +23,22 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
+def isolated(tmp_path, monkeypatch, request):
     """Each test has its own cache and folder, and can reach no publisher."""
     monkeypatch.setenv("NEGBENCH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("NEGBENCH_MIRROR", "no-downloads-in-tests")
     monkeypatch.setattr("negbench.data.builtin.download.RETRIES.backoff_factor", 0)
     monkeypatch.setattr("negbench.studies.gate.yardstick._STEPS", 10)
+    if "with_references" not in request.fixturenames:
+        for name, entry in TASKS.entries.items():
+            monkeypatch.setitem(TASKS.entries, name, entry.model_copy(update={"references": []}))
     monkeypatch.chdir(tmp_path)
     torch.set_num_threads(1)
+
+
+@pytest.fixture
+def with_references():
+    """Without this fixture, tables lack the best reference, which takes time to fit."""
 
 
 @pytest.fixture(scope="session")

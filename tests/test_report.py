@@ -176,8 +176,11 @@ def test_html_is_one_file_with_figures_in_which_a_name_stays_text(hostile_runs, 
         "learning curves",
         "quality against time",
         "by sampler.k",
-        "false negatives",
-        "popularity",
+        "hardness by epoch",
+        "false negatives by epoch",
+        "popularity by epoch",
+        "hardness and false negatives",
+        "hardness and popularity",
     ]
     assert all(kind in image["alt"] for kind, image in zip(kinds, images, strict=True))
     for image in images:

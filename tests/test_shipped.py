@@ -16,6 +16,9 @@ from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
 from negbench.reporting.study_page import figures
 from negbench.results.record import Epoch
 from negbench.results.shipped import curves, read_runs, results_file, shipped_tables
+from negbench.studies.reproduce import study_options
+from negbench.studies.shipping import Shipment
+from negbench.studies.study import built_in_studies, read_study
 from negbench.testing import small_split
 
 TINY = {"data.users": 500, "data.items": 150, "data.interactions": 4500}
@@ -23,10 +26,13 @@ RESULTS = Path("tables/results/own/table.tuned.jsonl")
 
 
 @pytest.mark.parametrize(("name", "preset"), shipped_tables())
-def test_no_shipped_run_is_stale_and_the_pages_are_what_they_render(name, preset):
+def test_no_shipped_run_is_stale_and_the_pages_are_what_they_render(name, preset, with_references):
     outcome, folder = rendered(StudyRequest(name, preset)), page_folder(name, preset)
     shown = {run for line in outcome.lines for run in line["ids"].split()}
-    stale = {r.cell for r in read_runs(results_file(name, preset)) if r.record.id not in shown}
+    file, shipment = built_in_studies()[name], Shipment.read(results_file(name, preset))
+    cells = shipment.planned(study := read_study(file), study_options(file, preset))
+    shown |= {run.record.id for run in shipment.in_use(study, [c for c in cells if c.unasked])}
+    stale = {run.cell for run in shipment.runs if run.record.id not in shown}
     assert not stale, f"Run `negbench reproduce {name} --preset {preset} --ship`."
     for file, text in outcome.files().items():
         assert (folder / file).read_text() == text, "Run `make tables`."

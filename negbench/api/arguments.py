@@ -94,6 +94,8 @@ class StudyRequest:
     splits: int | None = None
     added: Sequence[str] = ()  # samplers
     quick: bool = False
+    reference: bool = True
+    retrain: bool = False  # also the rows that are shipped, beside an added one
 
     def __post_init__(self) -> None:
         from negbench.studies.study import find_study, read_study
@@ -109,7 +111,7 @@ class StudyRequest:
     @property
     def command(self) -> str:
         words = ["negbench", "reproduce", self.study, "--preset", self.preset]
-        words += ["--quick"] * self.quick
+        words += ["--quick"] * self.quick + ["--retrain"] * self.retrain
         only = {"--dataset": self.datasets, "--model": self.models, "--sampler": self.rows}
         options: list[tuple[str, Any]] = [(flag, ",".join(names)) for flag, names in only.items()]
         options += [("--seeds", self.seeds), ("--splits", self.splits)]

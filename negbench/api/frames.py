@@ -6,11 +6,12 @@ from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from negbench.api import gate, reports, studies
+from negbench.api import comparing, gate, keeping, reports, studies
 from negbench.api import runs as running
 from negbench.api.arguments import Grid, StudyRequest, Where
 from negbench.api.data import DataOptions, DatasetLike, dataset_name
 from negbench.api.listing import listed
+from negbench.errors import InputError
 from negbench.results.record import Record
 
 Names = str | Sequence[str]
@@ -63,6 +64,56 @@ def tune(
     return pd.DataFrame(winner.model_dump(exclude={"cell"}) for winner in winners)
 
 
+def compare(
+    methods: Names = (),
+    dataset: "DatasetLike | None" = None,
+    *,
+    model: str | None = None,
+    trials: int | None = None,
+    seeds: int | None = None,
+    splits: int = 1,
+    budget: str | None = None,
+    retrain: bool = False,
+    settings: Mapping[str, Any] | None = None,
+    out: str | Path | None = None,
+    device: Device = "auto",
+    threads: int | None = None,
+    jobs: int = 1,
+    runs: str | Path = "runs",
+    **data: Unpack[DataOptions],
+) -> pd.DataFrame:
+    """A row for each method, the best first. `attrs["decision"]` says what to use, in words."""
+    datasets = [] if dataset is None else [dataset_name(dataset)]
+    effort = trials, seeds, budget
+    request = comparing.CompareRequest(
+        _listed(methods), datasets, data, splits, model, *effort, settings or {}, retrain
+    )
+    where = Where(runs, device, threads, jobs)
+    outcome = comparing.compare(request, where, Path(out) if out else None)
+    if outcome.nothing:
+        raise InputError(outcome.nothing)
+    rows = pd.DataFrame(outcome.lines)
+    lines = (line if isinstance(line, str) else line.text for line in outcome.page.conclusion)
+    rows.attrs["decision"] = "\n".join(lines)
+    return rows
+
+
+def export(
+    run_id: str,
+    *,
+    top: int = 20,
+    hide_test: bool = False,
+    device: Device = "auto",
+    runs: str | Path = "runs",
+) -> dict[str, pd.DataFrame]:
+    """The tables of `negbench export` by name. Each has config.yaml's content as its `attrs`."""
+    config, tables = keeping.export_tables(run_id, top, hide_test, Where(runs, device))
+    frames = {name: table.to_pandas() for name, table in tables.items()}
+    for frame in frames.values():
+        frame.attrs.update(config)
+    return frames
+
+
 def reproduce(
     study: str | Path,
     *,
@@ -74,6 +125,7 @@ def reproduce(
     splits: int | None = None,
     add_sampler: Names = (),
     shipped: bool = False,
+    retrain: bool = False,
     device: Device = "auto",
     threads: int | None = None,
     jobs: int = 1,
@@ -81,7 +133,9 @@ def reproduce(
 ) -> pd.DataFrame:
     """The rows of a study's measured.csv."""
     only = _listed(dataset), _listed(model), _listed(sampler)
-    request = StudyRequest(str(study), preset, *only, seeds, splits, _listed(add_sampler))
+    request = StudyRequest(
+        str(study), preset, *only, seeds, splits, _listed(add_sampler), retrain=retrain
+    )
     where = Where(runs, device, threads, jobs)
     return pd.DataFrame(studies.reproduce(request, where, shipped=shipped, write=False).lines)
 
@@ -128,9 +182,14 @@ def list_runs(runs: str | Path = "runs") -> pd.DataFrame:
     return _frame(listed("runs", runs).lines)
 
 
-def report(runs: str | Path = "runs", *, across_splits: bool = False) -> pd.DataFrame:
+def report(
+    runs: str | Path = "runs", *, across_splits: bool = False, metric: Names = ()
+) -> pd.DataFrame:
     """The rows of `negbench report --format csv`."""
-    return pd.DataFrame(reports.report(runs, across_splits=across_splits, may_be_empty=True).rows())
+    found = reports.report(
+        runs, across_splits=across_splits, metrics=_listed(metric), may_be_empty=True
+    )
+    return pd.DataFrame(found.rows())
 
 
 def _listed(names: Names) -> Sequence[str]:

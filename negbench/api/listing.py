@@ -1,5 +1,6 @@
 """`list`. Each kind imports only what it needs, so that the answer comes at once."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,20 @@ def listed(kind: str, runs: str | Path) -> Outcome[Any]:
     if kind == "runs":
         return _runs(Path(runs))
     entries = {"datasets": _datasets, "studies": _studies}.get(kind, lambda: _methods(kind))()
-    shown = [
-        key for key in ("name", "task", "summary", "aliases") if any(e.get(key) for e in entries)
-    ]
-    rows = [
-        [", ".join(entry[key]) if key == "aliases" else entry[key] for key in shown]
-        for entry in entries
-    ]
-    return Outcome(Page("", [Table("", [key.capitalize() for key in shown], rows)]), entries)
+    shown = [key for key in ("name", "task", "summary") if key in entries[0]]
+    if "paper" in entries[0]:  # a terminal has room for two columns of prose
+        header, rows = ["Name", "Summary, paper and settings"], list(_method_lines(entries))
+    else:
+        header, rows = [k.capitalize() for k in shown], [[e[k] for k in shown] for e in entries]
+    return Outcome(Page("", [Table("", header, rows)]), entries)
+
+
+def _method_lines(entries: Sequence[dict[str, Any]]) -> Iterator[list[str]]:
+    for entry in entries:
+        names = ", ".join([entry["name"], *entry["aliases"]])
+        yield [names, entry["summary"] + f" ({entry['paper']})" * bool(entry["paper"])]
+        if settings := " ".join(f"{key}={value}" for key, value in entry["settings"].items()):
+            yield ["", settings]
 
 
 def _studies() -> list[dict[str, Any]]:
@@ -39,17 +46,22 @@ def _datasets() -> list[dict[str, Any]]:
 
 
 def _methods(kind: str) -> list[dict[str, Any]]:
-    from negbench.core.registry import LOSSES, MODELS, SAMPLERS
+    from negbench.core.described import described
+    from negbench.core.registry import LOSSES, MODELS, SAMPLERS, Entry
 
-    registry = {"models": MODELS, "samplers": SAMPLERS, "losses": LOSSES}[kind]
-    return [
-        {
-            "name": name,
-            "summary": registry.entries[name].summary if name in registry.entries else "A plug-in",
-            "aliases": registry.entries[name].aliases if name in registry.entries else [],
-        }
-        for name in registry.names
-    ]
+    registry, methods = {"models": MODELS, "samplers": SAMPLERS, "losses": LOSSES}[kind], []
+    for name in registry.names:
+        entry = registry.entries.get(name, Entry(summary="A plug-in"))
+        halves = [described(registry, name)] if entry.code else []
+        halves += [described(LOSSES, str(entry.loss))] if entry.recipe else []
+        settings = {key: value for half in halves for key, value in half.settings.items()}
+        for scope, _, key in (key.rpartition(".") for key in entry.set):
+            if scope in ("sampler", "loss", name, entry.loss) and key in settings:
+                settings[key] = entry.set[f"{scope}.{key}"]
+        about = {"name": name, "summary": entry.summary, "aliases": entry.aliases}
+        paper = entry.citation or (halves[-1].citation if halves else "")
+        methods.append(about | {"paper": paper, "settings": settings})
+    return methods
 
 
 def _runs(runs: Path) -> Outcome[Any]:

@@ -1,7 +1,17 @@
 """The names of `negbench.api`."""
 
 from negbench.api.data import download, split
-from negbench.api.frames import check, evaluate, list_runs, report, reproduce, train, tune
+from negbench.api.frames import (
+    check,
+    compare,
+    evaluate,
+    export,
+    list_runs,
+    report,
+    reproduce,
+    train,
+    tune,
+)
 from negbench.api.own_loop import make_sampler
 from negbench.core.component import Capability, Range
 from negbench.core.registry import built_in
@@ -29,8 +39,10 @@ __all__ = [
     "View",
     "built_in",
     "check",
+    "compare",
     "download",
     "evaluate",
+    "export",
     "list_runs",
     "make_sampler",
     "mean_of_valid",

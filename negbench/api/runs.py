@@ -1,6 +1,7 @@
 """`train`, `evaluate` and `tune`. Each imports torch only once its arguments are found good."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from negbench.api.arguments import Grid, Outcome, Where
@@ -17,17 +18,28 @@ from negbench.studies.winners import StoredSettings, Winner
 
 
 def train(
-    grid: Grid, where: Where, finished: Callable[[Record], None] = lambda record: None
+    grid: Grid,
+    where: Where,
+    finished: Callable[[Record], None] = lambda record: None,
+    with_reference: bool = False,
 ) -> Outcome[Record]:
     """`finished` gets each record as soon as there is one."""
     cells, execution = grid.planned(grid.study(), where)
+
+    from negbench.studies.references import unasked_references
+    from negbench.studies.reproduce import expect, run_cells
+
     for cell in cells:
         if cell.row and cell.options.stored.winners and not cell.tuned:
             note(f"{grid.config} has no tuned settings for {cell.name}, so it uses the defaults.")
-    records = []
-    for record in execution.run([job for cell in cells for job in cell.jobs()]):
-        records.append(record)
-        finished(record)
+    records, references = [], unasked_references(cells) if with_reference else []
+    with execution.opened() as opened:
+        expect([*cells, *references], opened)
+        for record in opened.run([job for cell in cells for job in cell.jobs()]):
+            records.append(record)
+            finished(record)
+        if any(record.status == "done" for record in records):
+            run_cells(references, opened)
     if all(record.status == "skipped" for record in records):
         reason = str(records[0].reason).rstrip(".")
         return Outcome(Page("", []), records, nothing=f"Nothing was run: {reason}.")
@@ -45,24 +57,30 @@ def evaluate(
     from negbench.training.hardware import choose_device
     from negbench.training.rescore import rescore
 
-    record = rescore(folder, metrics, negatives, choose_device(where.device, where.threads))
-    return Outcome(Page("", list(map(results_table, summarise([record], store)))), [record])
+    record, _ = rescore(folder, metrics, negatives, choose_device(where.device, where.threads))
+    (section,) = summarise([record], store)
+    section.only = list(record.metrics["test"]) if metrics else ()
+    return Outcome(Page("", [results_table(section)]), [record])
 
 
 def tune(
     grid: Grid,
     where: Where,
-    trials: int,
+    trials: int | None,
     study: str | None = None,
     out: Path | None = None,
     write: bool = True,
+    added: Sequence[str] = (),
 ) -> Outcome[Winner]:
-    """With a `study`, the grid only narrows it."""
-    from negbench.studies import tuning
-    from negbench.studies.reproduce import narrowed, winners_file
+    """With a `study`, the grid only narrows it. Given `added` rows, only those are tuned."""
+    from negbench.studies import newcomers, tuning
+    from negbench.studies.plan import plan
+    from negbench.studies.reproduce import narrowed, study_options, winners_file
 
-    if trials < 1:
+    if trials is not None and trials < 1:
         raise InputError("trials must be 1 or more.")
+    if added and (not study or grid.samplers):
+        raise InputError("--add-sampler is for --study, and takes the place of --sampler.")
     if study:
         if grid.losses or not isinstance(grid.seeds, int) or any(grid.data.values()):
             raise InputError("A study has its own data options, losses and seeds.")
@@ -70,7 +88,7 @@ def tune(
         whole, rows = read_study(file), list(grid.samplers)
         if rows and whole.model_tuned_for:  # the other rows start from its result
             rows.append(whole.model_tuned_for)
-        chosen = narrowed(whole, grid.datasets, (), grid.seeds, grid.splits, grid.models, rows)
+        chosen = narrowed(whole, grid.datasets, added, grid.seeds, grid.splits, grid.models, rows)
         out = out or (None if file in built_in_studies().values() else winners_file(file))
     else:
         chosen = grid.study()
@@ -78,7 +96,11 @@ def tune(
     if write:
         StoredSettings.to_extend(out)  # a file of another kind is refused now, and not after hours
     cells, execution = grid.planned(chosen, where, missing_data_is_fatal=not study)
-    searches = tuning.tune(cells, trials, execution, chosen.model_tuned_for)
+    if added:
+        tuned = plan(chosen, replace(study_options(file, "tuned"), typed=cells[0].options.typed))
+        searches = newcomers.searched(cells, tuned, chosen, len(added), trials, execution)
+    else:
+        searches = tuning.tune(cells, trials or chosen.trials, execution, chosen.model_tuned_for)
     winners = [winner for search in searches if (winner := search.winner(by_cell=bool(study)))]
     if write:
         with locked(writable("locks") / digest(str(out.resolve())), str(out)):

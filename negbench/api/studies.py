@@ -15,11 +15,12 @@ from negbench.reporting.rows import STALE, Section
 from negbench.reporting.study_page import figures, measured_rows, study_files, write_study
 from negbench.reporting.verdicts import judge
 from negbench.results.shipped import results_file, shipped_tables, write_runs
-from negbench.studies import publish
+from negbench.studies import newcomers, publish
 from negbench.studies import reproduce as steps
 from negbench.studies.executors.execution import Execution
 from negbench.studies.plan import Cell, plan
-from negbench.studies.shipping import Shipment, commit, refuse_plug_ins
+from negbench.studies.references import unasked_references
+from negbench.studies.shipping import Shipment, among_shipped, commit, refuse_plug_ins
 from negbench.studies.study import Study, built_in_studies, find_study, read_study
 
 _NOTHING = "Nothing could be measured, so nothing was written."
@@ -32,10 +33,10 @@ class StudyOutcome(Outcome[dict[str, Any]]):
     def files(self) -> dict[str, str]:
         return study_files(self.page, self.lines, self.verdicts)
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: Path, for_print: bool = True) -> None:
         if not self.nothing:
             files = self.files()
-            write_study(self.page, files, folder)
+            write_study(self.page, files, folder, for_print)
             note(f"Wrote {', '.join(files)} and table.html to {folder}")
 
 
@@ -48,8 +49,10 @@ def reproduce(
     shipped: bool = False,
     write: bool = True,
 ) -> StudyOutcome:
-    if shipped and (dry_run or request.quick or where.force):
-        raise InputError("--shipped trains nothing, so it takes no --dry-run, --quick or --force.")
+    if shipped and (dry_run or request.quick or request.retrain or where.force):
+        raise InputError(
+            "--shipped trains nothing, so it takes no --dry-run, --quick, --retrain or --force."
+        )
     outcome = rendered(request) if shipped else _measured(request, where, dry_run)
     if write and not dry_run:
         file = find_study(request.study)
@@ -71,14 +74,39 @@ def _measured(request: StudyRequest, where: Where, dry_run: bool) -> StudyOutcom
 
     cells = plan(study, options)
     steps.check_names(whole, cells)
-    note(settings := publish.settings_used(cells, request.preset))
+    cells += unasked_references(cells) if request.reference and not request.quick else []
+    shipment = _shipment_beside_added_rows(request, file, where)
+    kept = newcomers.answered(shipment, study, cells) if shipment.runs else []
+    if kept:
+        note(f"{len(kept)} of {len(cells)} cells are shipped. --retrain trains them too.")
     if dry_run:
-        table = steps.plan_table(cells, execution)
+        note(publish.settings_used(cells, request.preset))
+        table = steps.plan_table(_without(kept, cells), execution)
         lines = [dict(zip(map(str.lower, table.header), row, strict=True)) for row in table.rows]
         return StudyOutcome(Page("", [table]), lines)
-    sections = steps.sections_of(study, file, cells, _run(cells, execution))
+    with execution.opened() as opened:
+        if request.added and not request.quick:
+            steps.expect(_without(kept, cells), opened)
+            cells = newcomers.with_newcomers_tuned(cells, study, len(request.added), opened)
+        note(settings := publish.settings_used(cells, request.preset))
+        row_of = _run(trained := _without(kept, cells), opened)
+    row_of = among_shipped(shipment, kept, row_of, trained) if kept else row_of
+    sections = steps.sections_of(study, file, cells, row_of)
     preface = [publish.provenance(request.command, sections), settings]
     return _outcome(study, sections, preface, request.quick)
+
+
+def _shipment_beside_added_rows(request: StudyRequest, file: Path, where: Where) -> Shipment:
+    """Without an added row, the point of the command is to measure the study's own."""
+    names = [name for name, own in built_in_studies().items() if own.resolve() == file.resolve()]
+    if not (names and request.added) or request.retrain or request.quick or where.force:
+        return Shipment([])
+    return Shipment.read(results_file(names[0], request.preset))
+
+
+def _without(kept: Sequence[Cell], cells: Sequence[Cell]) -> list[Cell]:
+    names = {cell.name for cell in kept}
+    return [cell for cell in cells if cell.name not in names]
 
 
 def _run(cells: Sequence[Cell], execution: Execution) -> steps.RowOf:
@@ -145,6 +173,8 @@ def ship(request: StudyRequest, where: Where) -> StudyOutcome:
     if not cells:
         raise InputError("None of these datasets is at hand. See 'negbench download'.")
 
+    named = {model.name for model in whole.models}
+    cells += [cell for cell in unasked_references(cells) if cell.model not in named]
     earlier, made_at = Shipment.read(path), commit()
     assert made_at
     wanted = [cell for cell in cells if where.force or not earlier.settled(study, cell)]
@@ -185,7 +215,7 @@ def page_folder(name: str, preset: str) -> Path:
 
 def write_page(name: str, preset: str) -> StudyOutcome:
     outcome, folder = rendered(StudyRequest(name, preset)), page_folder(name, preset)
-    outcome.write(folder)
+    outcome.write(folder, for_print=False)
     for figure in folder.glob("figure-*.svg") if not outcome.nothing else ():
         if figure.name not in figures(outcome.page):
             figure.unlink()

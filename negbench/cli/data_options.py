@@ -16,7 +16,7 @@ def _data(*names: str, **details: Any) -> Any:
 
 Dataset = Annotated[
     Text,
-    _data(help="A name from 'list datasets', a file, a folder or a pattern. Default: simulated."),
+    _data(help="A name from 'list datasets', a file, a folder or a pattern."),
 ]
 TaskName = Annotated[
     Text, _data("--task", help="recommend, next-item, link or node. Default for a file: recommend.")

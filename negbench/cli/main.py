@@ -7,20 +7,27 @@ from typing import Annotated
 import typer
 
 from negbench import __version__
-from negbench.cli import check, data, listing, report, reproduce, train
+from negbench.cli import check, compare, data, keeping, listing, report, reproduce, train
 from negbench.core.progress import note
 from negbench.errors import DivergedError, InputError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 app.command()(data.download)
 app.command()(data.split)
 app.command()(train.train)
+app.command()(compare.compare)
+app.command()(keeping.export)
 app.command()(train.evaluate)
 app.command()(report.report)
 app.command()(train.tune)
 app.command()(reproduce.reproduce)
 app.command()(check.check)
 app.command("list")(listing.list_things)
+app.command()(keeping.clean)
 
 
 def _show_version(wanted: bool) -> None:
@@ -37,7 +44,7 @@ def _about(
 ) -> None:
     """Which negative sampler should I train with?
 
-    Start with: negbench train --sampler debiased --model lightgcn
+    Start with: negbench compare
     """
 
 

@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 
 class Device(StrEnum):
@@ -49,6 +49,11 @@ Jobs = Annotated[int, _execution(min=1, max=256, help="Run this many processes a
 Ray = Annotated[Text, _execution(metavar="ADDRESS", help="Run on the Ray cluster at this address.")]
 Force = Annotated[bool, _execution("--force", help="Train again even if the run is stored.")]
 
+Reference = Annotated[
+    bool, Option(help="Fit the models without negatives, once a split, and show the best.")
+]
+Retrain = Annotated[bool, Option("--retrain", help="Train the shipped rows here too.")]
+RunId = Annotated[str, Argument(help="A run's id, or its start. See 'negbench list runs'.")]
 Runs = Annotated[Path, Option("--runs", help="The folder that holds the runs.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 DEFAULT_RUNS = Path("runs")

@@ -36,7 +36,9 @@ def reproduce(
     sampler: Annotated[str | None, Option(help="Only these rows, by their labels.")] = None,
     seeds: o.Seeds = None,
     splits: Annotated[int | None, Option(min=1, max=1000, help="Run this many splits.")] = None,
-    add_sampler: Annotated[list[str] | None, Option(help="Add a row. May be repeated.")] = None,
+    add_sampler: Annotated[list[str] | None, Option(help="Add a row, tuned like the rest.")] = None,
+    retrain: o.Retrain = False,
+    reference: o.Reference = True,
     out: Annotated[Path | None, Option(help="The folder to write. Default: results/NAME.")] = None,
     shipped: Annotated[
         bool, Option("--shipped", help="Use the results that come with negbench; train nothing.")
@@ -51,7 +53,7 @@ def reproduce(
         raise InputError("--ship writes into tables/, and takes no --shipped, --dry-run or --out.")
     added = [name for listed in add_sampler or [] for name in o.names(listed)]
     only = o.names(dataset), o.names(model), o.names(sampler)
-    request = StudyRequest(study, preset, *only, seeds, splits, added, quick)
+    request = StudyRequest(study, preset, *only, seeds, splits, added, quick, reference, retrain)
 
     from negbench.api import studies
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from negbench.api.arguments import Where
 from negbench.cli import options as o
@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 
 
 @with_options
-def train(options: GridOptions, as_json: o.Json = False) -> None:
+def train(options: GridOptions, reference: o.Reference = True, as_json: o.Json = False) -> None:
     """Train one run, or a grid. Finished runs are reused and broken ones resume."""
     from negbench.api import runs
 
-    outcome = runs.train(options.grid(), options.where(), print_json if as_json else _note_reuse)
+    finished = print_json if as_json else _note_reuse
+    outcome = runs.train(options.grid(), options.where(), finished, reference and not as_json)
     finish(replace(outcome, lines=()), as_json)
 
 
@@ -31,7 +32,7 @@ def _note_reuse(record: "Record") -> None:
 
 
 def evaluate(
-    run_id: Annotated[str, Argument(help="A run's id, or its start. See 'negbench list runs'.")],
+    run_id: o.RunId,
     metrics: Annotated[
         list[str] | None, Option("--metric", help="Such as recall@50. May be repeated.")
     ] = None,
@@ -55,10 +56,16 @@ def evaluate(
 def tune(
     options: GridOptions,
     trials: Annotated[
-        int, Option(min=1, max=1000, help="For each sampler; the first is its defaults.")
-    ] = 8,
+        int | None,
+        Option(
+            min=1, max=1000, help="For each row, from its defaults. Default: the study's, or 8."
+        ),
+    ] = None,
     study: Annotated[
         str | None, Option(help="Tune each row of this study instead of a grid.")
+    ] = None,
+    add_sampler: Annotated[
+        list[str] | None, Option(help="With --study: tune only this new row. May be repeated.")
     ] = None,
     out: Annotated[
         Path | None, Option(help="Add the winners here. Default: tuned.yaml, or beside your study.")
@@ -69,4 +76,5 @@ def tune(
     from negbench.api import runs
 
     grid = options.grid(narrowing=bool(study))
-    finish(runs.tune(grid, options.where(), trials, study, out), as_json)
+    added = [name for listed in add_sampler or [] for name in o.names(listed)]
+    finish(runs.tune(grid, options.where(), trials, study, out, added=added), as_json)

@@ -5,10 +5,13 @@
 #   sampler   a loss's default, if the task's will not do
 #   recipe    a paper's method: this sampler with this loss and no other. It answers for the
 #             settings of both
+#   citation  a recipe's paper, if that is not its loss's
 #   refines   losses whose names also select it and reach its settings
 #   set       defaults for the rest of the run, with keys as for --set
 #   search    what `tune` tries beside the class's own; a mapping is a Range
 #   untuned   what it leaves alone on this task
+#   references  a task's models without negatives, of which its tables show the best
+#   shortlist   the model, and its methods, that `compare` tries where no rows are shipped
 
 sampler:
   uniform:
@@ -38,6 +41,7 @@ sampler:
   mixed:
     code: fixed.in_batch:InBatch
     summary: In-batch and uniform, corrected for the mixture's law
+    citation: Yang et al. 2020
     recipe: true
     loss: logq
     set: {sampler.uniform: 128, logq.form: corrected}
@@ -95,6 +99,7 @@ sampler:
   unbiased:
     code: fixed.uniform:Uniform
     summary: Ground-Up, for unbiased observations
+    citation: Negative Sampling from the Ground Up
     recipe: true
     loss: softmax
     set: {sampler.k: 8}
@@ -223,15 +228,21 @@ task:
   recommend:
     code: recommend.task:Recommend
     summary: Rank all unseen items for each user
+    references: [ease, ials, gf-cf]
+    shortlist: {mf: [uniform, dns, shared]}
   next-item:
     code: next_item.task:NextItem
     summary: Rank all items for what comes next in each user's history
+    references: [markov]
+    shortlist: {sasrec: [uniform, shared, full]}
   link:
     code: link.task:Link
     summary: Tell held-out edges from pairs that are not edges
+    shortlist: {gcn: [uniform-pairs, uniform, dns, rans]}
   node:
     code: node.task:Node
     summary: Learn without labels, then classify nodes with a linear probe
+    shortlist: {grace: [uniform, dns, debiased]}
     # The model has the cosine and the temperature.
     set: {softmax.cosine: false}
     untuned: [loss.temperature, model.unit_length]

@@ -104,9 +104,13 @@ def locked(lock_file: Path, work: str) -> Iterator[None]:
         lock.release()
 
 
+def partials(folder: Path, name: str = "*") -> Iterator[Path]:
+    return folder.glob(f".{name}.{'[0-9a-f]' * 32}.partial")
+
+
 def sweep(folder: Path, name: str = "*") -> None:
     """Removes what killed commands left half written. Only for the holder of the lock."""
-    for partial in folder.glob(f".{name}.{'[0-9a-f]' * 32}.partial"):
+    for partial in partials(folder, name):
         if partial.is_dir():
             shutil.rmtree(partial, ignore_errors=True)
         else:

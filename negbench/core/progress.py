@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+LONG_SECONDS = 20  # work that takes longer says so first
 _SECONDS_BETWEEN_LOG_LINES = 20
 _bars_hidden = False
 
@@ -14,6 +15,12 @@ _bars_hidden = False
 def printable(text: str) -> str:
     """Users' text with its control characters spelt out, so that it cannot steer a terminal."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 90 * 60:
+        return f"{seconds / 3600:.1f} h"
+    return f"{seconds / 60:.0f} min" if seconds >= 90 else f"{seconds:.{int(seconds < 10)}f} s"
 
 
 def hide_bars() -> None:

@@ -20,6 +20,7 @@ class Entry(Settings):
     name: str = ""
     code: str = ""
     summary: str = ""
+    citation: str = ""
     aliases: list[str] = []
     recipe: bool = False
     loss: str | dict[str, str] = {}
@@ -28,6 +29,8 @@ class Entry(Settings):
     set: dict[str, Any] = {}
     search: dict[str, Any] = {}
     untuned: list[str] = []
+    references: list[str] = []
+    shortlist: dict[str, list[str]] = {}
 
 
 @cache

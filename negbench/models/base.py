@@ -58,3 +58,8 @@ class Reference(Component):
     """Fitted by its constructor, with no negatives and no randomness."""
 
     tasks: ClassVar[tuple[str, ...]]
+
+    @classmethod
+    def seconds(cls, config: Any, users: int, items: int, pairs: int) -> float:
+        """Roughly what one core needs to fit it and to rank for every user twice."""
+        return users * items / 3e8

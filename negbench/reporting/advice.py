@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from negbench.reporting.rows import TIMES, Row, Section
 from negbench.reporting.statistics import LEVEL, NO_USERS, compare, holm
 from negbench.reporting.tables import tuning_remark
+from negbench.results.split_info import SplitInfo
 
 FEWEST_USERS = 100
-_NAMES_IN_A_SENTENCE = 8
 
 
 def recommendations(section: Section) -> Iterator[str]:
@@ -27,7 +27,7 @@ def recommendations(section: Section) -> Iterator[str]:
             continue
         leader, advice = measured[0], _advice(measured, metric)
         if ahead := [row for row in references if _mean(row, metric) >= _mean(leader, metric)]:
-            advice += f" None of them scores above {_names(ahead)}, which needs no negatives."
+            advice += f" None of them scores above {names_of(ahead)}, which needs no negatives."
         if any(tuning_remark(row, rows) for row in measured):
             advice += " They were not tuned alike, which may decide this."
         yield f"Recommendation {subject}, by {metric}: {advice}"
@@ -51,13 +51,13 @@ def _advice(rows: list[Row], metric: str) -> str:
     ]
     judged = {id(leader), *(id(row) for row, _ in compared)}
     rest = [row for row in rows if id(row) not in judged]
-    caveat = f" Too few runs to judge: {_names(rest)}." if rest else ""
+    caveat = f" Too few runs to judge: {names_of(rest)}." if rest else ""
 
     if not compared:
         return f"{leader.label} scored highest, but shares too few splits with the others to tell."
     if len(tied) == 1:
         return f"take {leader.label}, which is ahead of the others.{caveat}"
-    verdict = f"{_names(tied)} cannot be told apart"
+    verdict = f"{names_of(tied)} cannot be told apart"
     # Noisy runs fail to tell even a far worse row from the leader, so a tie is not enough.
     close = [leader, *(r for r, d in compared if d.noise and d.mean**2 <= d.noise.variance)]
     if len(close) == 1:
@@ -79,11 +79,14 @@ def _mean(row: Row, metric: str) -> float:
     return estimate.mean
 
 
-def _names(rows: Sequence[Row]) -> str:
+def names_of(rows: Sequence[Row], most: int = 8, joint: str = "and") -> str:
     *labels, last = (row.label for row in rows)
-    if len(rows) > _NAMES_IN_A_SENTENCE:
-        labels, last = (
-            labels[: _NAMES_IN_A_SENTENCE - 1],
-            f"{len(rows) - _NAMES_IN_A_SENTENCE + 1} more",
-        )
-    return f"{', '.join(labels)} and {last}" if labels else last
+    if len(rows) > most:
+        labels, last = labels[: most - 1], f"{len(rows) - most + 1} more"
+    return f"{', '.join(labels)} {joint} {last}" if labels else last
+
+
+def too_few_users(data: SplitInfo, users: int) -> str:
+    text = f"The test rests on {users} user{'s' * (users != 1)}, and a choice takes {FEWEST_USERS}."
+    by_time = data.protocol["split"] == "temporal" and data.counts["users"] >= FEWEST_USERS
+    return text + " --split per-user tests each user on their last items." * by_time

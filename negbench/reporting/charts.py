@@ -1,18 +1,24 @@
 """The figures of a report, as data."""
 
 from collections.abc import Callable, Iterator, Sequence
-from statistics import fmean
 from typing import Any, Literal
 
 from negbench.reporting.render.page import Chart
-from negbench.reporting.rows import TIMES, Row, Section, grouped
+from negbench.reporting.rows import TIMES, Estimate, Row, Section, grouped
 from negbench.reporting.tables import scale_of
 from negbench.results.record import Epoch
 
 Figure = Literal["curves", "loss", "gap", "cost", "sweeps", "diagnostics", "epoch-time", "scaling"]
 USUAL_FIGURES: tuple[Figure, ...] = ("curves", "cost", "sweeps", "diagnostics")
 Points = list[tuple[float | str, float]]
-_MOST_SERIES = 20
+Curve = list[tuple[float, Estimate]]
+_MOST_SERIES = 30
+_MOST_LINES = 7  # that a reader can follow
+_SHARES = {
+    "negatives_above_positive": ("hardness", "negatives that outscored their positive, %"),
+    "negatives_held_out": ("false negatives", "negatives that were held-out positives, %"),
+    "negatives_popularity": ("popularity", "negatives' mean popularity percentile"),
+}
 
 
 def charts(sections: Sequence[Section], figures: Sequence[Figure]) -> list[Chart]:
@@ -34,19 +40,36 @@ def _figure(row: Row, metric: str) -> float | None:
     return scale_of(metric) * estimate.mean if estimate else None
 
 
-def _series(rows: list[Row], points: Callable[[Row], Points]) -> dict[str, Points]:
-    return {row.label: found for row in rows[:_MOST_SERIES] if (found := points(row))}
+def _chart(title: str, kind: Any, x: str, y: str, curves: dict[str, Curve]) -> Chart:
+    curves = {label: curve for label, curve in list(curves.items())[:_MOST_SERIES] if curve}
+    series: dict[str, Points] = {k: [(x, y.mean) for x, y in c] for k, c in curves.items()}
+    spread = {label: [y.std or 0 for _, y in curve] for label, curve in curves.items()}
+    return Chart(title, kind, x, y, series, spread)
 
 
-def _curve(row: Row, value: Callable[[Epoch], float | None]) -> Points:
-    """The mean over the runs, for as long as all of them lasted."""
-    points: Points = []
+def _by_epoch(
+    title: str, y: str, rows: list[Row], metric: str, value: Callable[[Epoch], float | None]
+) -> Chart:
+    """Of many rows: the user's own, the first, and then those that score best."""
+    sign = 1 if metric in TIMES else -1
+    ranked = sorted(rows[1:], key=lambda row: (not row.is_own, sign * (_figure(row, metric) or 0)))
+    drawn = [row for row in [rows[0], *ranked] if _curve(row, value)]
+    if len(drawn) > _MOST_LINES:
+        title += f" ({_MOST_LINES} of {len(drawn)} rows)"
+    kept = set(map(id, drawn[:_MOST_LINES]))
+    curves = {row.label: _curve(row, value) for row in rows if id(row) in kept}
+    return _chart(title, "lines", "epoch", y, curves)
+
+
+def _curve(row: Row, value: Callable[[Epoch], float | None]) -> Curve:
+    """Over the runs, for as long as all of them lasted."""
+    curve: Curve = []
     histories = [{epoch.epoch: epoch for epoch in record.history} for record in row.records]
     for number in sorted(set(histories[0]).intersection(*histories)):
         epochs = [history[number] for history in histories]
         if values := [found for epoch in epochs if (found := value(epoch)) is not None]:
-            points.append((number, fmean(values)))
-    return points
+            curve.append((number, Estimate.of(values)))
+    return curve
 
 
 def _monitored(part: str) -> Callable[[Epoch], float | None]:
@@ -63,59 +86,57 @@ def _monitor(rows: list[Row]) -> str:
 
 
 def _curves(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
-    series = _series(rows, lambda row: _curve(row, _monitored("valid")))
-    yield Chart(f"{title}: learning curves", "lines", "epoch", f"valid {_monitor(rows)}, %", series)
+    y = f"valid {_monitor(rows)}, %"
+    yield _by_epoch(f"{title}: learning curves", y, rows, metric, _monitored("valid"))
 
 
 def _loss(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
-    series = _series(rows, lambda row: _curve(row, lambda epoch: epoch.loss))
-    yield Chart(f"{title}: training loss (each on its own scale)", "lines", "epoch", "loss", series)
+    title += ": training loss (each on its own scale)"
+    yield _by_epoch(title, "loss", rows, metric, lambda epoch: epoch.loss)
 
 
 def _gap(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
     for row in rows:
         curves = {part: _curve(row, _monitored(part)) for part in ("train", "valid", "test")}
-        series = {part: points for part, points in curves.items() if points}
-        yield Chart(
-            f"{title}, {row.label}: by part", "lines", "epoch", f"{_monitor([row])}, %", series
-        )
+        y = f"{_monitor([row])}, %"
+        yield _chart(f"{title}, {row.label}: by part", "lines", "epoch", y, curves)
 
 
 def _scatter(
-    rows: list[Row], x: Callable[[Row], float | None], y: Callable[[Row], float | None]
-) -> dict[str, Points]:
-    def point(row: Row) -> Points:
-        across, up = x(row), y(row)
-        return [] if across is None or up is None else [(across, up)]
-
-    return _series(rows, point)
+    rows: list[Row], x: Callable[[Row], list[float]], y: Callable[[Row], list[float]]
+) -> dict[str, Curve]:
+    both = ((row, x(row), y(row)) for row in rows)
+    return {r.label: [(Estimate.of(xs).mean, Estimate.of(ys))] for r, xs, ys in both if xs and ys}
 
 
 def _cost(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
     if metric not in TIMES:
-        series = _scatter(
-            rows, lambda row: _figure(row, "seconds"), lambda row: _figure(row, metric)
+        points = _scatter(
+            rows, lambda row: row.values("seconds"), lambda r: [100 * v for v in r.values(metric)]
         )
-        yield Chart(
-            f"{title}: quality against time", "points", "seconds", f"test {metric}, %", series
-        )
+        y = f"test {metric}, %"
+        yield _chart(f"{title}: quality against time", "points", "seconds", y, points)
 
 
 def _diagnostics(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
-    def percent(name: str) -> Callable[[Row], float | None]:
-        return lambda row: (share := row.mean(lambda r: r.diagnostics.get(name))) and 100 * share
+    def overall(name: str) -> Callable[[Row], list[float]]:
+        return lambda row: [100 * r.diagnostics[name] for r in row.records if name in r.diagnostics]
 
-    hardness, x = percent("negatives_above_positive"), "negatives that outscored their positive, %"
-    for name, subject, y in (
-        ("negatives_held_out", "false negatives", "negatives that were held-out positives, %"),
-        ("negatives_popularity", "popularity", "negatives' mean popularity percentile"),
-    ):
-        series = _scatter(rows, hardness, percent(name))
-        yield Chart(f"{title}: hardness and {subject}", "points", x, y, series)
+    def in_epoch(name: str) -> Callable[[Epoch], float | None]:
+        return lambda epoch: 100 * epoch.negatives[name] if epoch.negatives else None
+
+    for name, (subject, y) in _SHARES.items():
+        yield _by_epoch(f"{title}: {subject} by epoch", y, rows, metric, in_epoch(name))
+    (hardness, (_, x)), *others = _SHARES.items()
+    for name, (subject, y) in others:
+        points = _scatter(rows, overall(hardness), overall(name))
+        yield _chart(f"{title}: hardness and {subject}", "points", x, y, points)
 
 
 def _epoch_time(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
-    series = _series(rows, lambda row: [(row.label, _figure(row, "epoch-seconds") or 0)])
+    series: dict[str, Points] = {
+        row.label: [(row.label, _figure(row, "epoch-seconds") or 0)] for row in rows[:_MOST_SERIES]
+    }
     yield Chart(f"{title}: time of an epoch", "bars", "seconds", "", series)
 
 
@@ -126,12 +147,16 @@ def _sweeps(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
     for family in grouped(swept, lambda row: [row.sampler, list(row.point)]):
         *outer, inner = family[0].point
         series: dict[str, Points] = {}
+        spread: dict[str, list[float]] = {}
         for row in sorted(family, key=lambda row: list(map(_in_order, row.point.values()))):
             label = str(row.point[outer[0]]) if outer else row.sampler
-            series.setdefault(label, []).append((str(row.point[inner]), _figure(row, metric) or 0))
+            found = Estimate.of([scale_of(metric) * value for value in row.values(metric)])
+            series.setdefault(label, []).append((str(row.point[inner]), found.mean))
+            spread.setdefault(label, []).append(found.std or 0)
         if 1 < len(family) <= _MOST_SERIES**2:
             name = f"{title}, {family[0].sampler}: {y} by {' and '.join(family[0].point)}"
-            yield Chart(name, "heat" if outer else "sweep", inner, outer[0] if outer else y, series)
+            kind: Any = "heat" if outer else "sweep"
+            yield Chart(name, kind, inner, outer[0] if outer else y, series, spread)
 
 
 def _in_order(value: Any) -> tuple[float, str]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from statistics import fmean, stdev
 from typing import Any, TypeVar
 
+from negbench.core.registry import LOSSES, SAMPLERS
 from negbench.results.config import Choice, RunConfig
 from negbench.results.record import Record, Tuning
 from negbench.results.split_info import SplitInfo
@@ -52,10 +53,18 @@ class Row:
     missing: str | None = None  # why there are no records
     user_sums: Callable[[Record], UserSums | None] = lambda record: None
     published: Estimate | None = None
+    best_of: Sequence[str] = ()  # the references that it was chosen among
+    source: str | None = None  # "shipped" or "trained", in a table that may have both
 
     @property
     def label(self) -> str:
         return label_of(self.sampler or self.model, self.point)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether its sampler or its loss is a plug-in."""
+        names = (name for record in self.records[:1] for name in (record.sampler, record.loss))
+        return any(name not in (None, *SAMPLERS.entries, *LOSSES.entries) for name in names)
 
     @property
     def problem(self) -> str | None:
@@ -108,6 +117,7 @@ class Section:
     name: str
     rows: list[Row]
     chosen_metric: str | None = None
+    only: Sequence[str] = ()  # the metrics to show, if not all
 
     @property
     def data(self) -> SplitInfo | None:
@@ -128,10 +138,12 @@ class Section:
     @property
     def metrics(self) -> list[str]:
         """The one that rows are judged by comes first."""
+        if self.only:
+            return list(self.only)
         records = [row.records[0] for row in self.rows if row.records]
         names = dict.fromkeys(name for record in records for name in record.metrics["test"])
         monitored = (r.config.training.monitor for r in records if r.config.training)
-        tested = [record.metrics["test"] for record in records if record.metrics["test"]]
+        tested = [r.metrics["test"] for r in records if r.config.training and r.metrics["test"]]
         common = (name for name in monitored if tested and all(name in each for each in tested))
         first = self.chosen_metric or next(common, None)
         return list(dict.fromkeys([first, *names] if first else names))
@@ -140,6 +152,19 @@ class Section:
         """The trained rows."""
         trained = grouped((row for row in self.rows if row.sampler), lambda row: row.model)
         return {rows[0].model: rows for rows in trained}
+
+    def add_best(self, references: Sequence[Row]) -> None:
+        """Adds the one that validates best, unless a reference among the rows is as good."""
+        metric = next(iter(self.metrics), "")
+        own = [row for row in self.rows if not row.sampler]
+        fitted = [row for row in references if row.values(metric, "valid")]
+        # The floor has no run of its own, and is in the table anyway.
+        rivals = [row for row in own if row.values(metric, "valid") and row.records[0].id] + fitted
+        if fitted and self.by_model():
+            best = max(rivals, key=lambda row: fmean(row.values(metric, "valid")))
+            if any(best is row for row in fitted):
+                best.best_of = [row.model for row in rivals]
+                self.rows.insert(len(own), best)
 
 
 def summarise(
@@ -151,10 +176,25 @@ def summarise(
         data = record.data
         return data.dataset, [data.task, data.source, data.protocol] if across_splits else data.id
 
-    return [
-        Section(group[0].dataset, with_floor(_rows(group, store)))
-        for group in grouped(records, section_key)
-    ]
+    sections, fitted = [], store.references.records()
+    for group in grouped(records, section_key):
+        section = Section(group[0].dataset, with_floor(_rows(group, store)))
+        section.add_best(_references_on(section, fitted, store.references))
+        sections.append(section)
+    return sections
+
+
+def _references_on(section: Section, fitted: Sequence[Record], store: RunStore) -> list[Row]:
+    """The newest fit of each on every split of the section."""
+    own = [record for row in section.rows for record in row.records]
+    splits, asked = {r.split for r in own}, {r.model for r in own}
+    metric, rows = next(iter(section.metrics), ""), []
+    refit = any(record.config.refit for record in own)
+    for family in grouped((r for r in fitted if r.config.refit == refit), lambda r: r.model):
+        newest = {r.split: r for r in family if r.split in splits and metric in r.metrics["test"]}
+        if newest.keys() == splits and family[0].model not in asked:
+            rows.append(Row(family[0].model, "", [*newest.values()], user_sums=sums_in(store)))
+    return rows
 
 
 def _rows(records: list[Record], store: RunStore) -> list[Row]:

@@ -115,6 +115,21 @@ def compare(first: Row, second: Row, metric: str) -> Difference | None:
     return Difference(gaps[0], runs, sources, unknown, seeds_in_users)
 
 
+def interval_of(row: Row, metric: str) -> tuple[float, float] | None:
+    """Of its own mean. Rows whose intervals overlap may still differ, as they share their users."""
+    by_split, values = _by_split(row, metric), row.values(metric)
+    if not values or (row.sampler and len(values) == 1):
+        return None
+    repeats = list(map(fmean, by_split.values())) if len(by_split) > 1 else values
+    noise = Noise.of_mean(repeats) if len(repeats) > 1 else NO_NOISE
+    if len(by_split) == 1 and _has_users(row):
+        sums = _sums(row, row.records[0].split, metric)
+        if not sums or sums.sizes.sum() < 2:
+            return None
+        noise += _over_users(sums.sums.mean(0), sums.sizes)
+    return Difference(fmean(values), len(values), {"all": noise}).interval
+
+
 def _by_split(row: Row, metric: str) -> dict[str, list[float]]:
     pairs = grouped(zip(row.records, row.values(metric), strict=False), lambda pair: pair[0].split)
     return {group[0][0].split: [value for _, value in group] for group in pairs}

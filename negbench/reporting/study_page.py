@@ -1,5 +1,7 @@
 """A study's results: the paper's layout first, then the claims, the details and the figures."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -86,14 +88,28 @@ def study_files(
 
 
 def figures(page: Page) -> dict[str, Chart]:
-    charts = (block for block in page.blocks if isinstance(block, Chart))
-    return {f"figure-{number}.svg": chart for number, chart in enumerate(charts, 1)}
+    return {f"figure-{number}.svg": chart for number, chart in enumerate(page.charts, 1)}
 
 
-def write_study(page: Page, files: Mapping[str, str], folder: Path) -> None:
-    from negbench.reporting.render.drawing import svg
+def write_study(page: Page, files: Mapping[str, str], folder: Path, for_print: bool) -> None:
+    from negbench.reporting.render.drawing import pdf, svg
 
     for name, chart in figures(page).items():
         write_atomically(folder / name, svg(chart))
+        if for_print:
+            write_atomically((folder / name).with_suffix(".pdf"), pdf([chart]))
     for name, text in {**files, "table.html": web_page(page)}.items():
         write_atomically(folder / name, text)
+
+
+def write_figures(page: Page, folder: Path) -> None:
+    """Each as a PDF, named after its title."""
+    from negbench.reporting.render.drawing import pdf
+
+    names: Counter[str] = Counter()
+    for chart in page.charts:
+        name = "-".join(re.findall(r"[a-z0-9]+", chart.title.lower().partition(" (")[0]))[-120:]
+        names[name] += 1
+        write_atomically(
+            folder / f"{name}{f'-{names[name]}' * (names[name] > 1)}.pdf", pdf([chart])
+        )

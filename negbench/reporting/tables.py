@@ -15,6 +15,7 @@ from negbench.results.record import Record
 from negbench.results.split_info import SplitInfo
 
 _LONGEST_LABEL = 48
+_MOST_METRICS = 4
 
 
 def describe(data: SplitInfo) -> str:
@@ -69,6 +70,7 @@ def results_table(section: Section) -> Table:
     lines: list[list[Content]] = []
     numbers: dict[str, int] = {}
     tuned = any(row.tuning and row.tuning.trials for row in rows)
+    mixed = any(row.source for row in rows)
     for index, row in enumerate(rows):
         label, notes = row.label, remarks(row, section)
         if len(label) > _LONGEST_LABEL and row.point:
@@ -82,22 +84,37 @@ def results_table(section: Section) -> Table:
                 _rounded(row.mean(_negatives), ".0f"),
                 *(column[index] for column in columns),
                 *[str(row.tuning.trials) if row.tuning else ""] * tuned,
+                *[row.source or ""] * mixed,
                 str(len(row.records)),
                 _rounded(row.mean(lambda record: record.best_epoch), ".0f"),
                 _rounded(row.mean(lambda record: record.seconds.get("train")), ".1f"),
             ]
         )
     header = ["Model", "Sampler", "Loss", "Neg.", *metrics, *["Trials"] * tuned]
-    header += ["Runs", "Epoch", "Train s"]
+    header += [*["Source"] * mixed, "Runs", "Epoch", "Train s"]
     notes = [f"[{number}] {remark}" for remark, number in numbers.items()]
-    if len({record.machine for row in rows for record in row.records if record.epochs}) > 1:
-        notes.append(
-            "These runs used different hardware or threads, so their times do not compare."
-        )
-    return Table(_title(section), header, lines, notes, text_columns=3)
+    notes += about_times(rows)
+    minor = [header.index(name) for name in _minor(metrics) if not section.only]
+    return Table(title_of(section), header, lines, notes, text_columns=3, minor=minor)
 
 
-def _title(section: Section) -> str:
+def _minor(metrics: Sequence[str]) -> list[str]:
+    """Of many, all but the headline, its plain form and the last two."""
+    if len(metrics) <= _MOST_METRICS:
+        return []
+    kept = metrics[0], metrics[0].removeprefix("expected-"), *metrics[-2:]
+    return [name for name in metrics if name not in kept]
+
+
+def about_times(rows: Sequence[Row]) -> list[str]:
+    records = [record for row in rows for record in row.records if record.epochs]
+    if len({record.machine for record in records if record.seconds}) > 1:
+        return ["These runs used different hardware or threads, so their times do not compare."]
+    untimed = sorted({record.machine for record in records if not record.seconds})
+    return [f"Times of shipped rows are left out: they ran on {m}." for m in untimed]
+
+
+def title_of(section: Section) -> str:
     if section.data is None:
         return section.name
     splits = {record.split for row in section.rows for record in row.records}
@@ -125,6 +142,8 @@ def remarks(row: Row, section: Section) -> list[str]:
     if row.problem:
         return [row.problem]
     found = list(filter(None, [tuning_remark(row, section.by_model().get(row.model, []))]))
+    if row.best_of:
+        found.append(f"untuned; of {', '.join(row.best_of)}, it validated best")
     for remark, count in Counter(r for record in row.records for r in _remarks(record)).items():
         share = f" (in {count} of {len(row.records)} runs)" if count < len(row.records) else ""
         found.append(remark + share)
@@ -196,14 +215,14 @@ def flat_row(section: Section, row: Row, figures: dict[str, Any]) -> dict[str, A
         "tuning": row.tuning and row.tuning.source,
         "trials": row.tuning and row.tuning.trials,
         "test_users": section.test_users,
-    }
+    } | ({"source": row.source} if any(row.source for row in section.rows) else {})
 
 
 def as_csv(rows: Sequence[dict[str, Any]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(rows[0])
-    writer.writerows([map(_as_text, row.values()) for row in rows])
+    writer.writerow(keys := dict.fromkeys(key for row in rows for key in row))
+    writer.writerows([_as_text(row.get(key)) for key in keys] for row in rows)
     return text.getvalue()
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from negbench.core.files import digest, locked, read_document, sweep, write_atomically
+from negbench.core.files import digest, locked, partials, read_document, sweep, write_atomically
 from negbench.core.inputs import unchanged
 from negbench.core.progress import note
 from negbench.core.tensors import read_arrays
@@ -55,6 +55,17 @@ class RunFolder:
         """Names the --force command that has yet to train this run again."""
         return self.path / "retraining"
 
+    @property
+    def lock(self) -> Path:
+        return self.path / ".lock"
+
+    def files(self) -> list[Path]:
+        """Those that negbench wrote."""
+        stored = self.record, self.weights, self.weights_before_refit, self.users
+        passing = self.checkpoint, self.refit_checkpoint, self.retraining
+        paths = *stored, *passing, *partials(self.path), self.lock
+        return [path for path in paths if path.is_file() and not path.is_symlink()]
+
     def read(self) -> Record:
         document = read_document(self.record, RECORD_FORMAT)
         # A changed digit is still valid JSON. The first release wrote no checksum.
@@ -94,7 +105,7 @@ class RunFolder:
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Keeps other commands from working on this run at the same time."""
-        with locked(self.path / ".lock", f"run {self.path.name}"):
+        with locked(self.lock, f"run {self.path.name}"):
             sweep(self.path)
             yield
 
@@ -107,6 +118,15 @@ class RunStore:
     def trials(self) -> "RunStore":
         return RunStore(self.root / "tuning")
 
+    @property
+    def budgets(self) -> Path:
+        return self.trials.root / "budgets"
+
+    @property
+    def references(self) -> "RunStore":
+        """Those that were fitted only to stand beside other runs."""
+        return RunStore(self.root / "references")
+
     def folder(self, run_id: str) -> RunFolder:
         return RunFolder(self.root / run_id)
 
@@ -116,11 +136,14 @@ class RunStore:
     def find(self, prefix: str) -> RunFolder:
         matches = [folder for folder in self._recorded() if folder.path.name.startswith(prefix)]
         if len(matches) != 1:
-            raise InputError(
-                f"{len(matches) or 'No'} runs in {self.root} have an id that starts with "
-                f"{prefix!r}. 'negbench list runs' shows the ids."
-            )
+            raise self.no_single_match(prefix, len(matches))
         return matches[0]
+
+    def no_single_match(self, prefix: str, count: int) -> InputError:
+        return InputError(
+            f"{count or 'No'} runs in {self.root} have an id that starts with {prefix!r}. "
+            "'negbench list runs' shows the ids."
+        )
 
     def records(self) -> list[Record]:
         """Every readable record, oldest first."""

@@ -21,7 +21,7 @@ from negbench.results.identity import revisions_of
 from negbench.results.record import Tuning
 from negbench.results.split_info import SplitInfo
 from negbench.studies.configs import SplitFacts, has_validated_defaults, resolve
-from negbench.studies.parts import Parts
+from negbench.studies.parts import Part, Parts
 from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study, labelled
 from negbench.studies.winners import StoredSettings, Winner
 from negbench.training.job import Job
@@ -62,6 +62,7 @@ class Cell:
     missing: str | None = None  # why there is no data
     tuned: Overrides = field(default_factory=dict)  # under every layer that the user wrote
     winner: Winner | None = None  # where `tuned` came from
+    unasked: bool = False  # a reference that its table shows only if it is the best one
 
     @property
     def label(self) -> str:
@@ -72,7 +73,26 @@ class Cell:
         return " / ".join([self.dataset, *([self.model] if self.row else []), self.label])
 
     def parts(self) -> Parts:
+        if not self.row:
+            return Parts(Part.named(MODELS, self.methods[0]))
         return Parts.named(self.splits[0][0].task, *self.methods)
+
+    @property
+    def is_tuned(self) -> bool:
+        """For today's revisions of its parts."""
+        tuning = self.jobs()[0].tuning if self.winner else None
+        return bool(tuning and not tuning.stale)
+
+    @property
+    def monitor(self) -> str:
+        """The validation metric that it is judged by."""
+        if training := self.jobs()[0].config.training:
+            return training.monitor
+        return self._asked_monitor(self.splits[0][1])
+
+    def _asked_monitor(self, facts: SplitFacts) -> str:
+        asked = [str(layer["monitor"]) for layer in self.layers if "monitor" in layer]
+        return facts.check_metric(asked[-1]) if asked else facts.monitor
 
     def fixed(self) -> list[str]:
         """The settings that the user or the study gave."""
@@ -84,9 +104,12 @@ class Cell:
             layers = [self.tuned, *self.layers]
             config, obstacle = resolve(facts, *self.methods, self.options.preset, layers)
             seeds: Sequence[int | None] = self.seeds if config.training else (None,)
-            tuning = self._tuning(info.task, config) if config.training else None
+            tuning = self._tuning(info.task, config) if config.training or self.winner else None
+            monitor = [] if self.row or obstacle else [self._asked_monitor(facts)]
+            also = tuple(name for name in monitor if name not in facts.metrics)
             jobs += [
-                Job(info, config, s, self.options.device, obstacle, tuning=tuning) for s in seeds
+                Job(info, config, seed, self.options.device, obstacle, tuning=tuning, also=also)
+                for seed in seeds
             ]
         return jobs
 
@@ -213,7 +236,7 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
                     options,
                     missing,
                 )
-                yield _with_winner(cell, row.tuned_as or cell.row) if trained and splits else cell
+                yield _with_winner(cell, row.tuned_as or cell.row) if splits else cell
 
 
 def _models_of(entry: DatasetEntry | SamplerEntry, models: list[Entry]) -> list[Entry]:
@@ -221,7 +244,7 @@ def _models_of(entry: DatasetEntry | SamplerEntry, models: list[Entry]) -> list[
 
 
 def _with_winner(cell: Cell, lending_row: str) -> Cell:
-    (info, _), (model, sampler, _) = cell.splits[0], cell.methods
+    info, model, sampler = cell.splits[0][0], cell.methods[0], cell.methods[1] * bool(cell.row)
     loss = cell.jobs()[0].config.loss
     key = info.dataset, model, sampler, loss.name if loss else "", info.protocol["split"]
     # Rows are matched by label, since static and refreshed pairs share all their methods.

@@ -34,7 +34,8 @@ def settings_used(cells: Sequence[Cell], preset: str) -> str:
 
 
 def provenance(command: str, sections: Sequence[Section] = ()) -> str:
-    records = [record for section in sections for row in section.rows for record in row.records]
+    rows = [row for section in sections for row in section.rows if row.source != "shipped"]
+    records = [record for row in rows for record in row.records]
     made_at = f" at commit {found}" if (found := commit()) else ""
     return f"Made by '{command}' with negbench {__version__}{made_at}{_hardware(records)}."
 
@@ -71,9 +72,8 @@ def study_page(
             table = results_table(section)
             blocks.append(replace(table, notes=[*table.notes, NO_RESULT]) if quick else table)
     blocks += charts(sections, study.figures)
-    if not quick:
-        blocks += [advice for section in sections for advice in recommendations(section)]
-    return Page(study.title, blocks)
+    advice = [line for section in sections if not quick for line in recommendations(section)]
+    return Page(study.title, blocks, advice)
 
 
 def statistics_rows(

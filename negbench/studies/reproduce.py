@@ -171,7 +171,7 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
 
 def plan_table(cells: Sequence[Cell], execution: Execution) -> Table:
     lines = []
-    for group in grouped(cells, lambda cell: cell.dataset):
+    for group in grouped((cell for cell in cells if not cell.unasked), lambda cell: cell.dataset):
         stored = [
             execution.stored(job) for job in {j.id: j for c in group for j in c.jobs()}.values()
         ]
@@ -185,15 +185,29 @@ def plan_table(cells: Sequence[Cell], execution: Execution) -> Table:
     )
 
 
+def _place_of(cell: Cell, execution: Execution) -> Execution:
+    if not cell.unasked:
+        return execution
+    return replace(execution, store=execution.store.references, force=False)
+
+
+def expect(cells: Sequence[Cell], execution: Execution) -> None:
+    """Tells the forecast of their runs."""
+    execution.forecast.expect({job.id: job for cell in cells for job in cell.jobs()}.values())
+
+
 def run_cells(cells: Sequence[Cell], execution: Execution) -> list[list[Record]]:
     """Each cell's records."""
-    jobs = [cell.jobs() for cell in cells]
-    # Split by split, so that a worker loads each one once.
-    ordered = [
-        j for group in grouped((j for js in jobs for j in js), lambda j: j.data.id) for j in group
-    ]
-    records = {record.id: record for record in execution.run(ordered)}
-    return [[records[job.id] for job in own] for own in jobs]
+    jobs = {cell.name: cell.jobs() for cell in cells}
+    records: dict[str, Record] = {}
+    with execution.opened() as opened:
+        expect(cells, opened)
+        for alike in grouped(cells, lambda cell: cell.unasked):
+            # Split by split, so that a worker loads each one once.
+            splits = grouped((j for cell in alike for j in jobs[cell.name]), lambda j: j.data.id)
+            finished = _place_of(alike[0], opened).run([job for each in splits for job in each])
+            records |= {record.id: record for record in finished}
+    return [[records[job.id] for job in own] for own in jobs.values()]
 
 
 RowOf = Callable[[Cell, str | None], Row]  # for a cell and a kind of evaluation negatives
@@ -202,9 +216,9 @@ RowOf = Callable[[Cell, str | None], Row]  # for a cell and a kind of evaluation
 def measure(cells: Sequence[Cell], execution: Execution) -> RowOf:
     """Runs the cells."""
     records = dict(zip((cell.name for cell in cells), run_cells(cells, execution), strict=True))
-    sums = sums_in(execution.store)
 
     def row_of(cell: Cell, negatives: str | None) -> Row:
+        sums = sums_in(_place_of(cell, execution).store)
         row = Row(cell.model, cell.row, records[cell.name], cell.point, cell.missing, sums)
         if negatives and not row.problem:
             note(f"Scoring {cell.name} against {negatives} negatives")
@@ -216,15 +230,13 @@ def measure(cells: Sequence[Cell], execution: Execution) -> RowOf:
 
 def sections_of(study: Study, file: Path, cells: Sequence[Cell], row_of: RowOf) -> list[Section]:
     """The cells' rows, with the published figures beside them."""
-    sections = [
-        Section(
-            group[0].dataset + f" against {kind}" * bool(kind),
-            with_floor([row_of(cell, kind) for cell in group]),
-            group[0].metric,
-        )
-        for group in grouped(cells, lambda cell: cell.dataset)
-        for kind in study.kinds_of_negatives
-    ]
+    sections = []
+    for group in grouped(cells, lambda cell: cell.dataset):
+        for kind in study.kinds_of_negatives:
+            rows = [row_of(cell, kind) for cell in group if not cell.unasked]
+            name = group[0].dataset + f" against {kind}" * bool(kind)
+            sections.append(Section(name, with_floor(rows), group[0].metric))
+            sections[-1].add_best([row_of(cell, kind) for cell in group if cell.unasked])
     _add_published(sections, read_published(file))
     return sections
 
@@ -232,7 +244,8 @@ def sections_of(study: Study, file: Path, cells: Sequence[Cell], row_of: RowOf) 
 def _against(kind: str, row: Row, execution: Execution) -> Row:
     try:
         folders = (execution.store.folder(record.id) for record in row.records)
-        return replace(row, records=[rescore(f, (), kind, torch.device("cpu")) for f in folders])
+        records = [rescore(folder, (), kind, torch.device("cpu"))[0] for folder in folders]
+        return replace(row, records=records)
     except InputError as error:
         return replace(row, records=[], missing=str(error))
 

@@ -141,9 +141,9 @@ class Search:
     def tell(self, jobs: Sequence[Job], records: Sequence[Record]) -> None:
         score = FAILED
         if all(record.status == "done" for record in records):
-            score = fmean(record.metrics["valid"][monitor_of(jobs[0])] for record in records)
+            score = fmean(record.metrics["valid"][self.cell.monitor] for record in records)
             if not self.tried or score > self.best.score:
-                self.bars = [_monitored(record) for record in records]
+                self.bars = [_monitored(record) for record in records if record.history]
         ran = {job.id: record.id for job, record in zip(jobs, records, strict=True)}
         self.tried[jobs[0].id] = Tried(score, self.values, jobs[0], ran)
         if self.asked:
@@ -158,28 +158,22 @@ class Search:
         score, job = self.best.score, self.best.job
         if score == FAILED:
             return None
-        assert job.config.loss
         flat = job.config.flat()
         return Winner(
             dataset=job.data.dataset,
             model=self.cell.methods[0],
-            sampler=self.cell.methods[1],
-            loss=job.config.loss.name,
+            sampler=self.cell.methods[1] * bool(self.cell.row),
+            loss=job.config.loss.name if job.config.loss else "",
             split=job.data.protocol["split"],
             cell=self.cell.name if by_cell else None,
             trials=len(self.tried),
-            valid={monitor_of(job): score},
+            valid={self.cell.monitor: score},
             set=self.searched(),
             fixed={key: flat[key] for key in self.cell.fixed() if key in flat},
             at_edge=[key for group in self.groups for key in self._edges(group)],
             revisions=revisions_of(job.data.task, job.config),
             optuna=optuna.__version__,
         )
-
-
-def monitor_of(job: Job) -> str:
-    assert job.config.training
-    return job.config.training.monitor
 
 
 def _monitored(record: Record) -> float:

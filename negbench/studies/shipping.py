@@ -17,6 +17,8 @@ from negbench.results.shipped import ShippedRun, curves, read_runs
 from negbench.results.split_info import SplitInfo
 from negbench.studies.configs import SplitFacts
 from negbench.studies.plan import Cell, Options, plan, requests_of
+from negbench.studies.references import unasked_references
+from negbench.studies.reproduce import RowOf
 from negbench.studies.study import Study
 from negbench.training.job import Job
 
@@ -53,7 +55,8 @@ class Shipment:
 
     def planned(self, study: Study, options: Options) -> list[Cell]:
         """The study's cells today, on the splits that these runs describe. It reads no data."""
-        return plan(study, replace(options, known_splits=self._splits))
+        cells = plan(study, replace(options, known_splits=self._splits))
+        return [*cells, *unasked_references(cells)]
 
     def _splits(self, requests: Sequence[DataRequest]) -> list[tuple[SplitInfo, SplitFacts]]:
         # Should a request ever give another split, the newest run shows the others to be stale.
@@ -145,3 +148,22 @@ def refuse_plug_ins(jobs: Sequence[Job]) -> None:
     for job in jobs:
         for name in plug_ins_of(job.config):
             raise InputError(f"{name} is a plug-in, and only built-in parts are shipped.")
+
+
+def among_shipped(
+    shipment: Shipment, shipped: Sequence[Cell], trained_row: RowOf, trained: Sequence[Cell]
+) -> RowOf:
+    """Each row says where it is from. A shipped one loses its times beside another machine's."""
+    names = {cell.name for cell in shipped}
+    rows = (trained_row(cell, None) for cell in trained if not cell.unasked)
+    here = {record.machine for row in rows for record in row.records if record.status == "done"}
+
+    def row_of(cell: Cell, negatives: str | None) -> Row:
+        if cell.name not in names:
+            return replace(trained_row(cell, negatives), source="trained")
+        row = shipment.row(cell, negatives)
+        if here - {record.machine for record in row.records}:
+            row.records = [record.model_copy(update={"seconds": {}}) for record in row.records]
+        return replace(row, source="shipped")
+
+    return row_of

@@ -4,20 +4,22 @@ Optuna keeps no storage here. Each cell's search is seeded and sequential, and f
 reused from the run store, so running the command again replays it up to where it stopped.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from negbench.core.component import Range, SearchSpace
+from negbench.core.overrides import Overrides
 from negbench.core.progress import note
 from negbench.core.registry import TASKS
 from negbench.errors import InputError, unknown
 from negbench.reporting.render.page import Table
 from negbench.results.identity import plug_ins_of
+from negbench.results.record import Record
 from negbench.results.store import RunStore
 from negbench.studies.executors.execution import Execution
 from negbench.studies.parts import Part
 from negbench.studies.plan import Cell
-from negbench.studies.search import FAILED, Group, Search, monitor_of
+from negbench.studies.search import FAILED, Group, Search
 
 
 def _groups(cell: Cell) -> tuple[Group, Group]:
@@ -42,52 +44,105 @@ def _groups(cell: Cell) -> tuple[Group, Group]:
     return Group(shared), Group({key: each[key] for each in own for key in each})
 
 
+GoOn = Callable[[Sequence[Record]], bool]  # after a round of trials: whether to go on
+Starts = Mapping[tuple[str, str], Overrides]  # by dataset and model: its settings, once fixed
+
+
+def _always(records: Sequence[Record]) -> bool:
+    return True
+
+
+def is_tunable(cell: Cell) -> bool:
+    return not (cell.missing or cell.jobs()[0].obstacle) and bool(
+        cell.row or _groups(cell)[0].space
+    )
+
+
 def tune(
-    cells: Sequence[Cell], trials: int, execution: Execution, model_row: str | None = None
+    cells: Sequence[Cell],
+    trials: int,
+    execution: Execution,
+    model_row: str | None = None,
+    starts: Starts | None = None,
 ) -> list[Search]:
     """With `model_row`, each model is tuned once, for that row, and then each sampler alone."""
-    # Trials are kept apart from the results, so that no report shows them.
-    results, execution = execution.store, replace(execution, store=execution.store.trials)
-    searches = _tuned(cells, trials, execution, model_row)
-    for search in searches:
-        _hand_on(search, execution.store, results)
-    return searches
-
-
-def _tuned(
-    cells: Sequence[Cell], trials: int, execution: Execution, model_row: str | None
-) -> list[Search]:
-    runnable = []
     for cell in cells:
         if reason := cell.missing or cell.jobs()[0].obstacle:
             note(f"Not tuning {cell.name}: {reason}")
-        elif cell.row:
-            runnable.append(cell)
+    runnable = list(filter(is_tunable, cells))
     if not runnable:
-        raise InputError("There is nothing to tune: no trained model can run here.")
-    if not model_row:
-        searches = [Search(cell, list(_groups(cell))) for cell in runnable]
-        return _searched(searches, trials, execution)
+        raise InputError("There is nothing to tune: nothing with settings to search can run here.")
+    with execution.opened() as opened:
+        twice = [cell for cell in runnable if cell.label == model_row]
+        opened.forecast.expect([job for cell in runnable + twice for job in cell.jobs()] * trials)
+        starts = _model_settings(runnable, model_row, trials, opened) if model_row else starts
+        return searched(runnable, trials, opened, starts or {})
 
-    first = [Search(cell, [_groups(cell)[0]]) for cell in runnable if cell.label == model_row]
+
+def searched(
+    cells: Sequence[Cell], trials: int, execution: Execution, starts: Starts, go_on: GoOn = _always
+) -> list[Search]:
+    searches = []
+    for cell in cells:
+        shared, own = _groups(cell)
+        start = starts.get(_pair(cell))
+        searches.append(Search(cell, [shared, own] if start is None else [own], start or {}))
+    _try(searches, trials, execution, go_on)
+    for search in searches:
+        _hand_on(search, execution.store.trials, execution.store)
+    return searches
+
+
+def with_winners(
+    cells: Sequence[Cell], trials: int, execution: Execution, starts: Starts, go_on: GoOn = _always
+) -> list[Cell]:
+    """Those without a current winner get one, from their first split and seed."""
+    firsts = [
+        replace(cell, splits=cell.splits[:1], seeds=cell.seeds[:1])
+        for cell in cells
+        if not cell.is_tuned and is_tunable(cell)
+    ]
+    tried = [job for cell in firsts for job in cell.jobs()] * (trials - 1)
+    execution.forecast.expect([*tried, *(job for cell in cells for job in cell.jobs())])
+    searches = searched(firsts, trials, execution, starts, go_on)
+    winners = {search.cell.name: search.winner(by_cell=False) for search in searches}
+    return [
+        replace(cell, tuned=won.set, winner=won) if (won := winners.get(cell.name)) else cell
+        for cell in cells
+    ]
+
+
+def model_settings(tuned: Cell) -> Starts:
+    """What its winner says of the model, for other samplers to start from."""
+    space = _groups(tuned)[0].space
+    return {_pair(tuned): {key: value for key, value in tuned.tuned.items() if key in space}}
+
+
+def _model_settings(
+    cells: Sequence[Cell], model_row: str, trials: int, execution: Execution
+) -> Starts:
+    first = [Search(cell, [_groups(cell)[0]]) for cell in cells if cell.label == model_row]
     if not first:
-        raise unknown("row in model_tuned_for", model_row, {cell.label for cell in runnable})
-    if lacking := set(map(_pair, runnable)) - {_pair(s.cell) for s in first}:
+        raise unknown("row in model_tuned_for", model_row, {cell.label for cell in cells})
+    if lacking := {_pair(cell) for cell in cells if cell.row} - {_pair(s.cell) for s in first}:
         dataset, model = min(lacking)
         raise InputError(f"{model_row}, which tunes the model, cannot run {model} on {dataset}.")
-    starts = {_pair(s.cell): s.searched() for s in _searched(first, trials, execution)}
-    searches = [Search(cell, [_groups(cell)[1]], starts[_pair(cell)]) for cell in runnable]
-    return _searched(searches, trials, execution)
+    _try(first, trials, execution, _always)
+    return {_pair(search.cell): search.searched() for search in first}
 
 
 def _pair(cell: Cell) -> tuple[str, str]:
     return cell.dataset, cell.model
 
 
-def _searched(searches: list[Search], trials: int, execution: Execution) -> list[Search]:
+def _try(searches: list[Search], trials: int, execution: Execution, go_on: GoOn) -> None:
+    # Trials are kept apart from the results, so that no report shows them.
+    execution = replace(execution, store=execution.store.trials)
     for number in range(1, trials + 1):
-        note(f"Trial {number} of {trials}")
         asked = [(search, jobs) for search in searches if (jobs := search.ask())]
+        if not asked:
+            break
+        note(f"Trial {number} of {trials}")
         to_run = [search.pruned(jobs) for search, jobs in asked]
         records = {r.id: r for r in execution.run([job for jobs in to_run for job in jobs])}
         for (search, jobs), ran in zip(asked, to_run, strict=True):
@@ -95,7 +150,8 @@ def _searched(searches: list[Search], trials: int, execution: Execution) -> list
             for lost in (trial for trial in search.tried.values() if trial is not search.best):
                 for run_id in lost.ran.values():
                     execution.store.folder(run_id).checkpoint.unlink(missing_ok=True)
-    return searches
+        if not go_on([*records.values()]):
+            break
 
 
 def _hand_on(search: Search, trials: RunStore, results: RunStore) -> None:
@@ -120,7 +176,7 @@ def winners_table(searches: Sequence[Search]) -> Table:
         scores = [
             "failed" if t.score == FAILED else f"{100 * t.score:.2f}" for t in (default, best)
         ]
-        names = search.cell.name, monitor_of(best.job), ", ".join(changes) or "none"
+        names = search.cell.name, search.cell.monitor, ", ".join(changes) or "none"
         lines.append([*names, str(len(search.tried)), *scores])
         if (winner := search.winner(by_cell=False)) and winner.at_edge:
             edges = ", ".join(winner.at_edge)

@@ -19,7 +19,7 @@ _LOSSES_SINCE_FORMAT_2 = {"unbiased": "softmax", "logq": "logq"}
 class Winner(Settings):
     dataset: str
     model: str
-    sampler: str
+    sampler: str  # empty for a reference, as is the loss
     loss: str
     split: str | None = None  # the kind that it was tuned on; format 1 does not say
     cell: str | None = None  # its name, if it was tuned as a cell of a study

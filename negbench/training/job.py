@@ -21,6 +21,7 @@ class Job:
     obstacle: str | None = None  # why it cannot run
     tested: bool = True  # false for a tuning trial, which is never scored on the test pairs
     tuning: Tuning | None = None
+    also: tuple[str, ...] = ()  # metrics beyond the usual ones
 
     @cached_property
     def code(self) -> str:
@@ -30,7 +31,8 @@ class Job:
     def id(self) -> str:
         """The hash of all that decides the run's numbers."""
         config = self.config.model_dump(mode="json")
-        return digest([config, self.data.dataset, self.data.id, self.seed, self.device, self.code])
+        data = self.data.dataset, self.data.id
+        return digest([config, *data, self.seed, self.device, self.code, *self.also])
 
     def record(self, environment: dict[str, Any] | None = None, **outcome: Any) -> Record:
         config = self.config

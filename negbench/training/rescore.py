@@ -1,8 +1,8 @@
 """Scoring a finished run again, with other metrics. Nothing in the store changes."""
 
 import time
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from math import isclose
 from typing import Any
 
@@ -15,17 +15,17 @@ from negbench.data.splits.split import stored_split
 from negbench.errors import DamagedError, InputError
 from negbench.results.record import Record
 from negbench.results.store import RunFolder
+from negbench.results.user_sums import UserSums
 from negbench.tasks.base import Task
 from negbench.training.assembly import build, fitted_on, floor_of, judged
 
 
 def rescore(
     folder: RunFolder, metrics: Sequence[str], negatives: str | None, device: torch.device
-) -> Record:
+) -> tuple[Record, UserSums | None]:
     record = folder.read()
-    plug_in = MODELS.plug_in(record.model)
-    with running([plug_in]) if plug_in else nullcontext():
-        return _rescored(record, folder, metrics, negatives, device)
+    with reopened(record, device) as task:
+        return _rescored(record, folder, task, metrics, negatives)
 
 
 def task_of(record: Record, device: torch.device) -> Task[Any]:
@@ -39,20 +39,27 @@ def task_of(record: Record, device: torch.device) -> Task[Any]:
     return task
 
 
+@contextmanager
+def reopened(record: Record, device: torch.device) -> Iterator[Task[Any]]:
+    """The task of a finished run, with any plug-in model ready to be built."""
+    if record.status != "done":
+        raise InputError(f"Run {record.id} {record.status} ({record.reason}), so it has no model.")
+    plug_in = MODELS.plug_in(record.model)
+    with running([plug_in]) if plug_in else nullcontext():
+        yield task_of(record, device)
+
+
 def _rescored(
     record: Record,
     folder: RunFolder,
+    task: Task[Any],
     metrics: Sequence[str],
     negatives: str | None,
-    device: torch.device,
-) -> Record:
-    if record.status != "done":
-        raise InputError(f"Run {record.id} {record.status} ({record.reason}), so it has no model.")
-    task = task_of(record, device)
+) -> tuple[Record, UserSums | None]:
     config = record.config
-    models = dict.fromkeys(("valid", "test"), _trained(record, folder, task))
+    models = dict.fromkeys(("valid", "test"), trained_model(record, folder, task))
     if config.refit:
-        models["valid"] = _trained(record, folder, task, "valid")
+        models["valid"] = trained_model(record, folder, task, "valid")
     if negatives:
         task = task.against(negatives)
         record.data.protocol["negatives"] = negatives
@@ -61,16 +68,15 @@ def _rescored(
     names = list(map(task.metric_checker(), metrics or usual))
 
     started = time.perf_counter()
-    record.metrics = {
-        part: task.evaluate(judged(task, config, model, part), part, names)
-        for part, model in models.items()
-    }
+    valid = task.evaluate(judged(task, config, models["valid"], "valid"), "valid", names)
+    tested = task.test(judged(task, config, models["test"], "test"), names)
+    record.metrics = {"valid": valid, "test": tested.metrics}
     record.seconds["evaluate"] = time.perf_counter() - started
     record.floor = floor_of(task, names, config.refit)
-    return record
+    return record, UserSums.of({name: v.cpu().numpy() for name, v in tested.per_user.items()})
 
 
-def _trained(record: Record, folder: RunFolder, task: Task[Any], part: str = "test") -> Any:
+def trained_model(record: Record, folder: RunFolder, task: Task[Any], part: str = "test") -> Any:
     """The model that was scored on `part`. With `refit` there is one for each."""
     config = record.config
     path = folder.weights_before_refit if config.refit and part == "valid" else folder.weights

@@ -13,7 +13,7 @@ import torch
 
 from negbench.core.inputs import watching
 from negbench.core.plugins import running
-from negbench.core.progress import progress_bar
+from negbench.core.progress import LONG_SECONDS, duration, note, progress_bar
 from negbench.core.registry import MODELS, TASKS
 from negbench.core.tensors import write_tensors
 from negbench.data.splits.split import Split
@@ -27,6 +27,7 @@ from negbench.training.assembly import build, build_trainer, floor_of, judged
 from negbench.training.checkpoint import State
 from negbench.training.hardware import environment
 from negbench.training.job import Job
+from negbench.training.pace import time_left
 
 
 class Runner:
@@ -67,9 +68,9 @@ class Runner:
 
     def _complete(self, job: Job, record: Record, folder: RunFolder) -> None:
         task, config = self.task, job.config
-        metrics = usual = task.metrics_for(MODELS.load(config.model.name))
+        metrics = (*task.metrics_for(MODELS.load(config.model.name)), *job.also)
         if training := config.training:
-            metrics = tuple(dict.fromkeys([*usual, training.monitor]))
+            metrics = tuple(dict.fromkeys([*metrics, training.monitor]))
         whole = task.refitting if config.refit else None
         kept = config.refit or not job.tested
         model = self._train(record, folder, kept) if training else _fitted(task, record)
@@ -91,7 +92,7 @@ class Runner:
         started = time.perf_counter()
         tested = task.test(judged(task, config, model, "test"), metrics)
         record.seconds["evaluate"] += time.perf_counter() - started
-        record.metrics["test"], record.floor = tested.metrics, self.floor(usual, config.refit)
+        record.metrics["test"], record.floor = tested.metrics, self.floor(metrics, config.refit)
         record.diagnostics |= tested.breakdown
         if tested.per_user:
             write_tensors(folder.users, tested.per_user)
@@ -104,7 +105,11 @@ class Runner:
         def after_epoch(state: State) -> None:
             record.inputs.update(state.progress.inputs)  # of the epochs before a resumption
             state.progress.inputs = dict(record.inputs)
-            update(*_status(state, monitor))
+            done, status = _status(state, monitor)
+            left = time_left(trainer.settings, state.progress)
+            if done == 1 and left > LONG_SECONDS:
+                note(f"{record.title} will take about {duration(left)}.")
+            update(done, f"{status}, about {duration(left)} left")
 
         try:
             with progress_bar(record.title, trainer.settings.epochs) as update:

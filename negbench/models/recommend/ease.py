@@ -24,6 +24,11 @@ class Ease(Reference):
 
     citation = "Steck 2019"
     tasks = ("recommend",)
+    search = {"l2": (30.0, 100.0, 300.0, 1000.0, 3000.0)}
+
+    @classmethod
+    def seconds(cls, config: Config, users: int, items: int, pairs: int) -> float:
+        return (items**3 / 4e10 + users * items**2 / 1.5e10) * (items <= MAX_ITEMS)
 
     def __init__(self, config: Config, graph: Graph) -> None:
         if graph.n_targets > MAX_ITEMS:

@@ -38,6 +38,11 @@ class GfCf(Reference):
     tasks = ("recommend",)
     search = {"rank": Range(16, 512, log=True), "low_pass": Range(0.05, 1.0, log=True)}
 
+    @classmethod
+    def seconds(cls, config: Config, users: int, items: int, pairs: int) -> float:
+        ranking = users * (pairs * (5 if config.sharpen else 1) / 4e9 + items * config.rank / 6e9)
+        return config.rank * (pairs / 2e8 + min(users, items) * config.rank / 2e8) + ranking
+
     def __init__(self, config: Config, graph: Graph) -> None:
         check_fits("gf-cf", 6 * graph.n_nodes * config.rank, graph.device, "Lower model.rank.")
         self.config, self.graph = config, graph

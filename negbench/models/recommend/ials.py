@@ -35,6 +35,12 @@ class Ials(Reference):
     tasks = ("recommend",)
     search = {"unobserved": Range(0.003, 1.0, log=True), "l2": Range(0.001, 0.1, log=True)}
 
+    @classmethod
+    def seconds(cls, config: Config, users: int, items: int, pairs: int) -> float:
+        return config.dim * (
+            config.sweeps * (config.steps + 1) * pairs / 2e9 + users * items / 1e10
+        )
+
     def __init__(self, config: Config, graph: Graph) -> None:
         check_fits("ials", 6 * graph.n_nodes * config.dim, graph.device, "Lower model.dim.")
         self.config = config

@@ -4,26 +4,36 @@ import base64
 import html
 import re
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 
 from negbench.core.progress import printable
-from negbench.reporting.render.page import Chart, Content, Page, Ranked, Table, text_of
+from negbench.reporting.render.page import Chart, Command, Content, Page, Ranked, Table, text_of
 
 
-def _marked(entry: Content, escaped: str, best: str, second: str) -> str:
-    return (best, second)[entry.place - 1] % escaped if isinstance(entry, Ranked) else escaped
+def _marked(entry: Content, escaped: str, best: str, second: str, star: str) -> str:
+    if not isinstance(entry, Ranked):
+        return escaped
+    return (best, second)[entry.place - 1] % escaped + star * entry.starred
+
+
+def _groups(table: Table) -> list[tuple[str, int]]:
+    """Each heading, and how many columns it spans."""
+    return [(name, len(list(columns))) for name, columns in groupby(table.groups)]
 
 
 def markdown(page: Page, images: Mapping[str, str] | None = None) -> str:
     """`images` gives the file of each chart, by its title. Other charts are left out."""
     parts = [f"## {_md(page.title)}"] if page.title else []
-    for block in page.blocks:
+    for block in page.in_order:
         if isinstance(block, Table):
             rule = ["---:" if block.is_numeric(i) else "---" for i in range(len(block.header))]
-            lines = [map(_md, block.header), rule, *(map(_md, row) for row in block.rows)]
+            lines = [map(_md, block.flat_header), rule, *(map(_md, row) for row in block.rows)]
             grid = "\n".join(f"| {' | '.join(entries)} |" for entries in lines)
             parts += [f"### {_md(block.title)}", grid, *map(_md, block.notes)]
         elif isinstance(block, str):
             parts.append(_md(block))
+        elif isinstance(block, Command):
+            parts.append(f"    {printable(block.text)}")
         elif images:
             parts.append(f"![{_md(block.title)}]({images[block.title]})")
     return "\n\n".join(parts) + "\n"
@@ -37,7 +47,7 @@ _MARKDOWN = re.compile(
 
 def _md(entry: Content) -> str:
     escaped = _MARKDOWN.sub(r"\\\g<0>", printable(text_of(entry)).strip())
-    return _marked(entry, escaped, "**%s**", "_%s_")
+    return _marked(entry, escaped, "**%s**", "_%s_", r"\*")
 
 
 _LATEX = str.maketrans(
@@ -57,33 +67,53 @@ _LATEX = str.maketrans(
 )
 
 
+_LETTERS_IN_A_COLUMN = 62  # of a two-column page, in small type
+_WIDTH_OF_A_GAP = 2
+
+
 def latex(page: Page) -> str:
-    parts = [r"% Needs \usepackage{booktabs,graphicx}.", *filter(None, [_tex(page.title)])]
-    for block in page.blocks:
+    """A fragment for \\input."""
+    parts = [r"% Needs \usepackage{booktabs,graphicx}.", *filter(None, [tex(page.title)])]
+    for block in page.in_order:
         if isinstance(block, Table):
-            parts.append("\n".join(_latex_table(block)))
+            parts.append("\n".join(_latex_table(block.narrowed())))
         elif isinstance(block, str):
-            parts.append(_tex(block))
+            parts.append(tex(block))
     return "\n\n".join(parts) + "\n"
 
 
 def _latex_table(table: Table) -> Iterator[str]:
     columns = "".join("r" if table.is_numeric(i) else "l" for i in range(len(table.header)))
-    yield rf"\begin{{table}}[htbp]\centering\caption{{{_tex(table.title)}}}\smallskip"
+    entries = zip(table.header, *table.rows, strict=True)
+    width = sum(max(len(text_of(e)) for e in column) + _WIDTH_OF_A_GAP for column in entries)
+    kind = "table*" if width > _LETTERS_IN_A_COLUMN else "table"
+    label = rf"\label{{tab:{table.anchor}}}" * bool(table.anchor)
+    yield rf"\begin{{{kind}}}[tbp]\centering\caption{{{tex(table.title)}}}{label}\smallskip\small"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{columns}}}\toprule"
-    yield " & ".join(map(_tex, table.header)) + r" \\ \midrule"
-    for row in table.rows:
-        yield " & ".join(map(_tex, row)) + r" \\"
-    yield r"\bottomrule\end{tabular}}"
+    if table.groups:
+        spans, rules, first = [], "", 1
+        for name, count in _groups(table):
+            spans.append(rf"\multicolumn{{{count}}}{{c}}{{{tex(name)}}}")
+            rules += rf"\cmidrule(lr){{{first}-{first + count - 1}}}" * bool(name)
+            first += count
+        yield " & ".join(spans) + rf" \\ {rules}"
+    yield " & ".join(map(tex, table.header)) + r" \\ \midrule"
+    for index, row in enumerate(table.rows):
+        entries_of_row = [
+            re.sub(r"^-(?=\d)", "$-$", tex(entry)) if table.is_numeric(column) else tex(entry)
+            for column, entry in enumerate(row)
+        ]
+        yield r"\midrule " * (index in table.rules) + " & ".join(entries_of_row) + r" \\"
+    yield r"\bottomrule\end{tabular}}\par\smallskip"
     for note in table.notes:
-        yield rf"\par{{\footnotesize\raggedright {_tex(note)}\par}}"
-    yield r"\end{table}"
+        yield rf"{{\footnotesize\raggedright {tex(note)}\par}}"
+    yield rf"\end{{{kind}}}"
 
 
-def _tex(entry: Content) -> str:
+def tex(entry: Content) -> str:
     escaped = printable(text_of(entry)).translate(_LATEX).replace("--", "-{}-")
-    return _marked(entry, escaped, r"\textbf{%s}", r"\underline{%s}")
+    return _marked(entry, escaped, r"\textbf{%s}", r"\underline{%s}", r"\rlap{$^*$}")
 
 
 _STYLE = """
@@ -94,6 +124,12 @@ div { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .7rem; border-bottom: 1px solid #ddd; text-align: left }
 .number { text-align: right; white-space: nowrap }
+.conclusion { background: #eef4fb; border-left: 4px solid #2f6db3;
+  padding: .1rem 1rem; max-width: 56rem }
+p { max-width: 56rem }
+pre { overflow-x: auto; background: #fff; padding: .5rem }
+th[colspan] { text-align: center }
+.block td { border-top: 1px solid #777 }
 .note { color: #555; font-size: .85rem; margin: .2rem 0 }
 img { width: 37rem; max-width: 100%; margin-top: 1rem; vertical-align: top }
 """
@@ -109,6 +145,8 @@ def web_page(page: Page) -> str:
         '<meta name="viewport" content="width=device-width">',
         f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>",
     ]
+    if page.conclusion:
+        parts += ['<section class="conclusion">', *map(_html_text, page.conclusion), "</section>"]
     for block in page.blocks:
         if isinstance(block, Table):
             parts += _html_table(block)
@@ -118,19 +156,26 @@ def web_page(page: Page) -> str:
                 f'<img alt="{_html(block.title)}" src="data:image/svg+xml;base64,{image}">'
             )
         else:
-            parts.append(f"<p>{_html(block)}</p>")
+            parts.append(_html_text(block))
     return "\n".join(parts) + "\n</html>\n"
+
+
+def _html_text(text: str | Command) -> str:
+    return f"<p>{_html(text)}</p>" if isinstance(text, str) else f"<pre>{_html(text.text)}</pre>"
 
 
 def _html_table(table: Table) -> Iterator[str]:
     yield f"<h2>{_html(table.title)}</h2><div><table>"
-    for tag, row in [("th", table.header), *(("td", row) for row in table.rows)]:
+    if spans := [f'<th colspan="{count}">{_html(name)}</th>' for name, count in _groups(table)]:
+        yield f"<tr>{''.join(spans)}</tr>"
+    for index, row in enumerate([table.header, *table.rows], -1):
+        tag, block = "th" if index < 0 else "td", ' class="block"' * (index in table.rules)
         classes = (' class="number"' * table.is_numeric(i) for i in range(len(row)))
         tags = (f"<{tag}{c}>{_html(entry)}</{tag}>" for c, entry in zip(classes, row, strict=True))
-        yield f"<tr>{''.join(tags)}</tr>"
+        yield f"<tr{block}>{''.join(tags)}</tr>"
     yield "</table></div>"
     yield from (f'<p class="note">{_html(note)}</p>' for note in table.notes)
 
 
 def _html(entry: Content) -> str:
-    return _marked(entry, html.escape(printable(text_of(entry))), "<b>%s</b>", "<u>%s</u>")
+    return _marked(entry, html.escape(printable(text_of(entry))), "<b>%s</b>", "<u>%s</u>", "*")

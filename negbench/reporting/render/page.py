@@ -1,7 +1,7 @@
 """What a report is made of, before it takes a format. Every string in it is plain text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 
@@ -11,6 +11,7 @@ class Ranked:
 
     text: str
     place: int
+    starred: bool = False  # its lead is significant
 
 
 Content = str | Ranked
@@ -27,6 +28,28 @@ class Table:
     rows: Sequence[Sequence[Content]]
     notes: Sequence[str] = ()
     text_columns: int | None = None  # the columns after these hold numbers
+    groups: Sequence[str] = ()  # for each column, a heading above it that neighbours may share
+    rules: Sequence[int] = ()  # the rows that start a block
+    minor: Sequence[int] = ()  # columns to leave out where there is little room
+    anchor: str = ""  # what a LaTeX document refers to it by
+
+    @property
+    def flat_header(self) -> list[str]:
+        above = self.groups or [""] * len(self.header)
+        return [f"{group} {name}".strip() for group, name in zip(above, self.header, strict=True)]
+
+    def narrowed(self) -> "Table":
+        if not self.minor:
+            return self
+        kept = [column for column in range(len(self.header)) if column not in self.minor]
+        left_out = ", ".join(self.header[column] for column in self.minor)
+        return replace(
+            self,
+            header=[self.header[column] for column in kept],
+            rows=[[row[column] for column in kept] for row in self.rows],
+            notes=[*self.notes, f"Also recorded, for 'negbench report --metric': {left_out}."],
+            minor=(),
+        )
 
     def is_numeric(self, column: int) -> bool:
         return self.text_columns is not None and column >= self.text_columns
@@ -41,9 +64,26 @@ class Chart:
     x: str
     y: str
     series: dict[str, list[tuple[float | str, float]]] = field(default_factory=dict)
+    spread: dict[str, list[float]] = field(default_factory=dict)  # of each y, over the runs
+
+
+@dataclass(frozen=True)
+class Command:
+    """A line to copy into a shell."""
+
+    text: str
 
 
 @dataclass(frozen=True)
 class Page:
     title: str
     blocks: Sequence[Table | Chart | str]
+    conclusion: Sequence[str | Command] = ()  # a web page starts with it, and the others end so
+
+    @property
+    def in_order(self) -> list[Table | Chart | str | Command]:
+        return [*self.blocks, *self.conclusion]
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [block for block in self.blocks if isinstance(block, Chart)]

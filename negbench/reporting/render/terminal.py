@@ -1,13 +1,14 @@
 """A page in the terminal. Charts are left out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import rich.table
 from rich.console import Console, JustifyMethod
 from rich.text import Text
 
 from negbench.core.progress import printable
-from negbench.reporting.render.page import Content, Page, Ranked, Table, text_of
+from negbench.reporting.render.page import Command, Content, Page, Ranked, Table, text_of
 
 _MARKS = {1: ("*", "bold"), 2: ("+", "underline")}
 _NARROWEST = 8
@@ -19,9 +20,11 @@ def show(page: Page, stderr: bool = False) -> None:
         console.width = 1000  # a pipe has no edge to fold at
     if page.title:
         console.print(_text(page.title), style="bold", end="\n\n")
-    for block in page.blocks:
+    for block in page.in_order:
         if isinstance(block, Table):
-            _show_table(console, block)
+            _show_table(console, replace(block, header=block.flat_header).narrowed())
+        elif isinstance(block, Command):
+            console.print(_text(f"  {block.text}"), soft_wrap=True, end="\n\n")
         elif isinstance(block, str):
             console.print(_text(block), end="\n\n")
 
@@ -42,8 +45,9 @@ def _show_table(console: Console, table: Table) -> None:
         for row in table.rows:
             grid.add_row(*(_text(row[column]) for column in panel))
         console.print(grid, "")
-    ranked = any(isinstance(entry, Ranked) for row in table.rows for entry in row)
-    notes = [*(["* best, + second best"] if ranked else []), *table.notes]
+    ranked = [entry for row in table.rows for entry in row if isinstance(entry, Ranked)]
+    legend = "* best, + second best" + ", ** starred" * any(entry.starred for entry in ranked)
+    notes = [*[legend] * bool(ranked), *table.notes]
     if notes:
         console.print(Text("\n").join(map(_text, notes)), end="\n\n")
 
@@ -71,4 +75,5 @@ def _panels(table: Table, widths: list[int], gap: int, room: int) -> Iterator[li
 
 def _text(entry: Content) -> Text:
     mark, style = _MARKS[entry.place] if isinstance(entry, Ranked) else ("", "")
+    mark *= 1 + (isinstance(entry, Ranked) and entry.starred)
     return Text(mark + printable(text_of(entry)), style)

@@ -1,8 +1,8 @@
 """Running jobs: what is stored is reused, and an executor gets the rest."""
 
-import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 
 import joblib
 import torch
@@ -13,9 +13,18 @@ from negbench.errors import InputError
 from negbench.results.identity import plug_ins_of
 from negbench.results.record import Record
 from negbench.results.store import RunStore
-from negbench.studies.executors.local import in_process, in_processes
+from negbench.studies.executors.local import Crew
+from negbench.studies.forecast import Forecast
 from negbench.training.hardware import choose_device
 from negbench.training.job import Job
+
+
+@dataclass(frozen=True)
+class Session:
+    """What lasts from one batch of jobs to the next."""
+
+    crew: Crew
+    forecast: Forecast
 
 
 @dataclass(frozen=True)
@@ -29,10 +38,25 @@ class Execution:
     ray: str | None = None
     force: bool = False
     force_plug_ins: bool = False  # whose libraries can change without their fingerprint
+    session: Session | None = None
 
     def __post_init__(self) -> None:
         if self.ray and self.jobs > 1:
             raise InputError("Give --jobs or --ray, not both.")
+
+    @contextmanager
+    def opened(self) -> Iterator["Execution"]:
+        """For several batches of jobs, whose workers then start and load their data only once."""
+        if self.session:
+            yield self
+            return
+        with closing(Crew(self._local_threads(), self.jobs)) as crew:
+            yield replace(self, session=Session(crew, Forecast(self.jobs, here=not self.ray)))
+
+    @property
+    def forecast(self) -> Forecast:
+        assert self.session
+        return self.session.forecast
 
     def device_kind(self) -> str:
         if self.ray:
@@ -75,11 +99,16 @@ class Execution:
 
     def run(self, jobs: Sequence[Job]) -> Iterator[Record]:
         """A record for each job, in their order."""
+        with self.opened() as execution:
+            yield from execution._run(jobs)
+
+    def _run(self, jobs: Sequence[Job]) -> Iterator[Record]:
         distinct, retrained = {job.id: job for job in jobs}, self._to_retrain(jobs)
         kept = (self._kept(job) for job in distinct.values() if job.id not in retrained)
         records = {record.id: record for record in kept if record}
         pending = [job for job in distinct.values() if job.id not in records]
-        finishing = _reporting(self._execute(pending), len(pending))
+        self.forecast.passed([*records.values()])
+        finishing = self._reporting(pending)
         for job in jobs:
             while job.id not in records:
                 record = next(finishing)
@@ -93,21 +122,21 @@ class Execution:
             from negbench.studies.executors.cluster import on_cluster
 
             yield from on_cluster(jobs, self.store, self.ray, self.threads or 1)
-        elif self.jobs > 1:
-            yield from in_processes(jobs, self.store, self._local_threads(), self.jobs)
         else:
-            yield from in_process(jobs, self.store, self._local_threads())
+            assert self.session
+            yield from self.session.crew.run(jobs, self.store)
+
+    def _reporting(self, jobs: Sequence[Job]) -> Iterator[Record]:
+        forecast = self.forecast
+        if jobs:
+            forecast.expect(jobs)
+            forecast.announce()
+        for done, record in enumerate(self._execute(jobs), 1):
+            forecast.passed([record])
+            status = f" ({done} of {len(jobs)}; {forecast.status()})" * forecast.goes_on
+            note(f"Run {record.id} {record.status}: {record.dataset}, {record.title}{status}")
+            yield record
 
     def _local_threads(self) -> int:
         """joblib counts only the cores that CPU affinity and a container's quota allow."""
         return self.threads or max(1, min(torch.get_num_threads(), joblib.cpu_count() // self.jobs))
-
-
-def _reporting(records: Iterator[Record], total: int) -> Iterator[Record]:
-    started = time.monotonic()
-    for done, record in enumerate(records, 1):
-        left = (time.monotonic() - started) / done * (total - done)
-        duration = f"{left / 60:.0f} min" if left >= 90 else f"{left:.0f} s"
-        status = f" ({done} of {total}; about {duration} left)" if done < total else ""
-        note(f"Run {record.id} {record.status}: {record.dataset}, {record.title}{status}")
-        yield record

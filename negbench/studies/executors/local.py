@@ -44,29 +44,33 @@ class Worker:
         return runner.run(job, store)
 
 
-def in_process(jobs: Sequence[Job], store: RunStore, threads: int) -> Iterator[Record]:
-    torch.set_num_threads(threads)
-    worker = Worker()
-    return (worker.run(job, store) for job in jobs)
+class Crew:
+    """This process, or `count` others. They keep what they have loaded until `close`."""
 
+    def __init__(self, threads: int, count: int) -> None:
+        self.threads, self.count = threads, count
+        self.worker = Worker()
+        self.idle: list[ProcessPoolExecutor] = []
+        self.lifeline, self.held = multiprocessing.Pipe(duplex=False)
+        torch.set_num_threads(threads)
 
-def in_processes(
-    jobs: Sequence[Job], store: RunStore, threads: int, count: int
-) -> Iterator[Record]:
-    """Each process is a pool of its own, so that one that dies takes no other run with it."""
-    context = multiprocessing.get_context("spawn")  # OpenMP and CUDA do not survive a fork
-    lifeline, held = context.Pipe(duplex=False)
-    waiting, deaths = deque(jobs), Counter[str]()
-    idle: list[ProcessPoolExecutor] = []
-    running: dict[Future[Record], tuple[Job, ProcessPoolExecutor]] = {}
-    try:
+    def run(self, jobs: Sequence[Job], store: RunStore) -> Iterator[Record]:
+        if self.count > 1:
+            return self._in_processes(jobs, store)
+        return (self.worker.run(job, store) for job in jobs)
+
+    def _in_processes(self, jobs: Sequence[Job], store: RunStore) -> Iterator[Record]:
+        """Each process is a pool of its own, so that one that dies takes no other run with it."""
+        context = multiprocessing.get_context("spawn")  # OpenMP and CUDA do not survive a fork
+        waiting, deaths, idle = deque(jobs), Counter[str](), self.idle
+        running: dict[Future[Record], tuple[Job, ProcessPoolExecutor]] = {}
         while waiting or running:
-            while waiting and len(running) < count:
+            while waiting and len(running) < self.count:
                 job = waiting.popleft()
                 pool = (
                     idle.pop()
                     if idle
-                    else ProcessPoolExecutor(1, context, _start, (threads, lifeline))
+                    else ProcessPoolExecutor(1, context, _start, (self.threads, self.lifeline))
                 )
                 with _ctrl_c_held_back():
                     running[pool.submit(_run, job, store)] = job, pool
@@ -86,10 +90,11 @@ def in_processes(
                     yield lost(
                         job, store, f"its process died {ATTEMPTS} times, perhaps for lack of memory"
                     )
-    finally:
-        for pool in idle:
+
+    def close(self) -> None:
+        for pool in self.idle:
             pool.shutdown()
-        held.close()
+        self.held.close()
 
 
 @contextmanager

@@ -33,10 +33,10 @@ class Recommend(Task[ScoresAll]):
     def _set_out(self) -> None:
         """Each user's number of training pairs, and for each part what is left out and sought."""
         self.activity = self.graph.degrees[: self.graph.n_anchors]
-        self.seen = {"valid": self._by_user("train"), "test": self._by_user("train", "valid")}
-        self.held_out = {part: self._by_user(part) for part in self.seen}
+        self.seen = {"valid": self.by_user("train"), "test": self.by_user("train", "valid")}
+        self.held_out = {part: self.by_user(part) for part in self.seen}
 
-    def _by_user(self, *parts: str) -> PairSet:
+    def by_user(self, *parts: str) -> PairSet:
         pairs = torch.cat([self.tensor(part) for part in parts])
         pairs[:, 1] -= self.graph.first_target
         return PairSet.of(pairs, self.graph.n_anchors, self.graph.n_targets)

@@ -5,7 +5,7 @@ notes:
     defaults came from an earlier search on these same pairs, so a new method may need more trials to show its best.
   - Times are CPU seconds of one thread, on a machine that had other work.
 datasets: [movielens]
-models: [mf, ease, ials, gf-cf]
+models: [mf, most-popular, ease, ials, gf-cf]
 samplers:
   - uniform
   - uniform-pairs
@@ -32,6 +32,7 @@ samplers:
   - unbiased
   - debiased
   - rans
+  - directau
 seeds: 3
 trials: 3
 figures: [cost]

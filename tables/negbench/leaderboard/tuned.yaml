@@ -1,0 +1,147 @@
+format: 2
+winners:
+- dataset: movielens
+  model: mf
+  sampler: uniform
+  loss: bpr
+  split: published
+  cell: movielens / mf / uniform
+  trials: 3
+  valid:
+    recall@20: 0.1612475116124751
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.refresh: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler uniform: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: dns
+  loss: bpr
+  split: published
+  cell: movielens / mf / dns
+  trials: 3
+  valid:
+    recall@20: 0.17800265428002654
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 16
+    sampler.top: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler dns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: ahns
+  loss: bpr
+  split: published
+  cell: movielens / mf / ahns
+  trials: 3
+  valid:
+    recall@20: 0.17402123424021235
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 8
+    sampler.alpha: 0.5
+    sampler.beta: 16.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler ahns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: popularity
+  loss: bpr
+  split: published
+  cell: movielens / mf / popularity
+  trials: 3
+  valid:
+    recall@20: 0.16141340411413405
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.exponent: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler popularity: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: mixgcf
+  loss: bpr
+  split: published
+  cell: movielens / mf / mixgcf
+  trials: 3
+  valid:
+    recall@20: 0.1803251493032515
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 16
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mixgcf: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: warp
+  loss: hinge
+  split: published
+  cell: movielens / mf / warp
+  trials: 3
+  valid:
+    recall@20: 0.16572660915726609
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.draws: 65
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler warp: 1
+    loss hinge: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: rans
+  loss: bpr
+  split: published
+  cell: movielens / mf / rans
+  trials: 3
+  valid:
+    recall@20: 0.16207697412076974
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.delta: 1.0
+    sampler.eta: 0.37
+    sampler.oversample: 3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler rans: 1
+    loss bpr: 1
+  optuna: 5.1.0
