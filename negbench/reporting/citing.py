@@ -92,9 +92,10 @@ def protocol(section: Section) -> str:
     noise = "splits" if splits > 1 else "seeds and test users" if section.test_users else "seeds"
     sentences.append(f"Differences are tested with a $t$ test over {noise}, at the 5\\% level.")
     if shipped := sum(row.source == "shipped" for row in rows):
+        which = "All rows" if shipped == len(rows) else f"Of the {len(rows)} rows, {shipped}"
         sentences.append(
-            f"Of the {len(rows)} rows, {shipped} are results that are distributed with negbench, "
-            "measured on the same split."
+            f"{which} are results that are distributed with negbench, measured on the same split. "
+            "Some of their defaults came from earlier searches on its validation part."
         )
     return "\n".join(sentences) + "\n"
 

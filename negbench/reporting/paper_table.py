@@ -1,10 +1,12 @@
 """The table that papers print: datasets and metrics across, methods down."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from negbench.core.registry import TASKS
 from negbench.reporting.render.page import Content, Ranked, Table
 from negbench.reporting.render.titles import in_print
 from negbench.reporting.rows import Row, Section, label_of
@@ -12,6 +14,7 @@ from negbench.reporting.statistics import compare
 from negbench.reporting.tables import tuning_remark
 
 _IMPROVEMENT = "Improv."
+_FITTED = {name for task in TASKS.entries.values() for name in task.references}  # after the floor
 
 
 def _names(rows: Sequence[Row]) -> dict[str, Row]:
@@ -99,7 +102,8 @@ def paper_table(sections: Sequence[Section], ours: str | None = None) -> Table:
         named = {name: row for block in blocks for name, row in block.items()}
         subject = _ours(named, ours) if model else None
         rules += [len(lines)] * bool(lines and named)
-        for index, name in enumerate(sorted(named, key=lambda name: name == subject)):
+        order = sorted(named, key=lambda n: (n == subject, named[n].model in _FITTED))
+        for index, name in enumerate(order):
             unequal = any(tuning_remark(b[name], [*b.values()]) for b in blocks if name in b)
             notes |= {"† Not tuned like the other rows.": None} if unequal else {}
             lead = [in_print(model) * (index == 0)] * (len(models) > 1)
@@ -110,6 +114,7 @@ def paper_table(sections: Sequence[Section], ours: str | None = None) -> Table:
             lead = [""] * (len(models) > 1)
             lines.append([*lead, _IMPROVEMENT, *(c.improvement(subject) for c in columns)])
 
+    has_references = any(not row.sampler for section in sections for row in section.rows)
     header = [*["Model"] * (len(models) > 1), "Method"]
     groups = [""] * len(header) + [
         _dataset(section, sections) for section in sections for _ in section.metrics
@@ -118,11 +123,11 @@ def paper_table(sections: Sequence[Section], ours: str | None = None) -> Table:
         _caption(sections, models),
         header + [in_print(metric) for section in sections for metric in section.metrics],
         lines,
-        [*[_legend(list(subjects))] * bool(subjects), *notes],
+        [*[_legend(list(subjects), has_references)] * bool(subjects), *notes],
         text_columns=len(header),
         groups=groups,
         rules=rules,
-        anchor="negbench",
+        anchor="-".join(re.findall(r"[a-z0-9]+", " ".join(s.name for s in sections).lower())),
     )
 
 
@@ -140,12 +145,12 @@ def _caption(sections: Sequence[Section], models: Sequence[str]) -> str:
     return f"Test scores{backbone} in percent{means}."
 
 
-def _legend(subjects: Sequence[str | None]) -> str:
+def _legend(subjects: Sequence[str | None], has_references: bool) -> str:
     who = subjects[0] if len(subjects) == 1 else None
     gain = f"{who} over the best other one" if who else "the best over the second"
     if len(subjects) > 1 and any(subjects):
         gain = " or ".join(filter(None, subjects)) + f" over the best other one, or else {gain}"
-    return (
+    return "The first block uses no negatives, and is not ranked. " * has_references + (
         "Among a model's methods, the best is in bold and the second underlined. A star marks a "
         f"lead over each of the others with p < 0.05 in a paired test. {_IMPROVEMENT} is the "
         f"relative gain of {gain}."

@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from statistics import fmean
 
 from negbench.core.files import digest, read_document, write_atomically
 from negbench.core.progress import duration, note
@@ -96,13 +97,17 @@ class Budget:
     def allows_another(self, records: Sequence[Record]) -> bool:
         """After a round of trials. Reused ones count with the time that they once took."""
         took, self._last = time.monotonic() - self._last, time.monotonic()
-        recorded = sum(r.seconds["train"] + r.seconds["evaluate"] for r in records)
+        spent = [(r.seconds["train"] + r.seconds["evaluate"], r.epochs > 0) for r in records]
+        recorded = sum(seconds for seconds, _ in spent)
         self._rounds.append(max(took, recorded / min(self.execution.jobs, len(records))))
-        to_come = max(self._rounds) * (1.5 + self._final_rounds)
-        if fits := max(self._gone, sum(self._rounds)) + to_come <= self.seconds:
-            return fits
+        # The final runs: each seed of what is trained, and each reference once.
+        trained = sum(seconds for seconds, is_trained in spent if is_trained) / (recorded or 1)
+        final = trained * self._final_rounds + (1 - trained)
+        to_come = 1.15 * fmean(self._rounds) * (1 + final)
+        if max(self._gone, sum(self._rounds)) + to_come <= self.seconds:
+            return True
         note(f"The budget allows no trial after number {len(self._rounds)}.")
-        return fits
+        return False
 
 
 def _epochs(paces: Mapping[str, tuple[Pace, Training]], seconds: float) -> Limits:

@@ -127,7 +127,7 @@ th, td { padding: .25rem .7rem; border-bottom: 1px solid #ddd; text-align: left 
 .conclusion { background: #eef4fb; border-left: 4px solid #2f6db3;
   padding: .1rem 1rem; max-width: 56rem }
 p { max-width: 56rem }
-pre { overflow-x: auto; background: #fff; padding: .5rem }
+pre { white-space: pre-wrap; background: #fff; padding: .5rem }
 th[colspan] { text-align: center }
 .block td { border-top: 1px solid #777 }
 .note { color: #555; font-size: .85rem; margin: .2rem 0 }

@@ -1,9 +1,9 @@
 title: The leaderboard
 notes:
   - >-
-    Every row had three trials on the validation pairs, the first of them its defaults. That is a small budget, and some
-    defaults came from an earlier search on these same pairs, so a new method may need more trials to show its best.
-  - Times are CPU seconds of one thread, on a machine that had other work.
+    Shipped rows had three trials on validation, the first at their defaults. That is few, and some defaults came from
+    earlier searches on the same pairs, so a new method may need more. The form of debiased was chosen with this test in view.
+  - Shipped times are CPU seconds of one thread, on a machine that had other work.
 datasets: [movielens]
 models: [mf, most-popular, ease, ials, gf-cf]
 samplers:

@@ -145,3 +145,65 @@ winners:
     sampler rans: 1
     loss bpr: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: uniform-pairs
+  loss: bpr
+  split: published
+  cell: movielens / mf / uniform-pairs
+  trials: 3
+  valid:
+    recall@20: 0.15743198407431985
+  set:
+    lr: 0.003
+    l2: 0.003
+    sampler.refresh: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler uniform-pairs: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: random-walk
+  loss: bpr
+  split: published
+  cell: movielens / mf / random-walk
+  trials: 3
+  valid:
+    recall@20: 0.11778367617783676
+  set:
+    lr: 0.003
+    l2: 0.003
+    sampler.refresh: 1
+    sampler.scope: global
+    sampler.length: 5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler random-walk: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: unbiased
+  loss: softmax
+  split: published
+  cell: movielens / mf / unbiased
+  trials: 3
+  valid:
+    recall@20: 0.16639017916390178
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.tau: 9.8
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler unbiased: 1
+    loss softmax: 1
+  optuna: 5.1.0
