@@ -15,6 +15,7 @@ from negbench.studies.study import built_in_studies, read_study
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("tables/**/*.md"))]
 SHORTER = {"train": "--epochs 1", "tune": "--epochs 1 --trials 2", "reproduce": "--quick"}
+SHORTER["compare"] = "--trials 1 --seeds 1 --set epochs=1"
 # For the reader's own files. Users and items share their ids, so the rows are also a graph.
 STAND_INS = {
     "--dataset": "user,item,rating,time\n"
@@ -58,7 +59,9 @@ def test_the_readmes_commands(cli, train):
         for flag, value in itertools.pairwise(words):
             if flag in STAND_INS and "." in value and not Path(value).exists():
                 Path(value).write_text(STAND_INS[flag])
-        outcome = cli("", *words, *SHORTER.get(words[0], "").split())
+        if "RUN_ID" in words:
+            words[words.index("RUN_ID")] = cli("list runs --json").lines[-1]["id"]
+        outcome = cli("", *words, *SHORTER.get(words[0], "").split() * (len(words) > 1))
         assert outcome.code == 0 and (outcome.out or "--out" in words), (words, outcome.err)
         ran += 1
     assert ran
