@@ -207,3 +207,53 @@ winners:
     sampler unbiased: 1
     loss softmax: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: ease
+  sampler: ''
+  loss: ''
+  split: published
+  cell: movielens / ease
+  trials: 3
+  valid:
+    recall@20: 0.17850033178500332
+  set:
+    model.l2: 500.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model ease: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: ials
+  sampler: ''
+  loss: ''
+  split: published
+  cell: movielens / ials
+  trials: 3
+  valid:
+    recall@20: 0.16357000663570007
+  set:
+    model.unobserved: 0.099
+    model.l2: 0.012
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model ials: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: gf-cf
+  sampler: ''
+  loss: ''
+  split: published
+  cell: movielens / gf-cf
+  trials: 3
+  valid:
+    recall@20: 0.15593895155938953
+  set:
+    model.rank: 256
+    model.low_pass: 0.3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model gf-cf: 1
+  optuna: 5.1.0
