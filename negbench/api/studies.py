@@ -110,7 +110,8 @@ def _without(kept: Sequence[Cell], cells: Sequence[Cell]) -> list[Cell]:
 
 
 def _run(cells: Sequence[Cell], execution: Execution) -> steps.RowOf:
-    show(Page("", [steps.plan_table(cells, execution)]), stderr=True)
+    if (table := steps.plan_table(cells, execution)).rows:
+        show(Page("", [table]), stderr=True)
     return steps.measure(cells, execution)
 
 

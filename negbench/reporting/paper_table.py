@@ -11,7 +11,7 @@ from negbench.reporting.render.page import Content, Ranked, Table
 from negbench.reporting.render.titles import in_print
 from negbench.reporting.rows import Row, Section, label_of
 from negbench.reporting.statistics import compare
-from negbench.reporting.tables import tuning_remark
+from negbench.reporting.tables import tuning_remark, with_one_best_reference
 
 _IMPROVEMENT = "Improv."
 _FITTED = {name for task in TASKS.entries.values() for name in task.references}  # after the floor
@@ -91,7 +91,8 @@ def paper_table(sections: Sequence[Section], ours: str | None = None) -> Table:
     lines: list[list[Content]] = []
     rules: list[int] = []
     subjects: dict[str | None, None] = {}
-    notes: dict[str, None] = {}
+    sections, about_references = with_one_best_reference(sections)
+    notes: dict[str, None] = dict.fromkeys(about_references)
     models = list(dict.fromkeys(model for section in sections for model in section.by_model()))
     for model in ["", *models]:
         blocks = [

@@ -10,14 +10,23 @@ from negbench.core.files import write_atomically
 from negbench.reporting.render.documents import latex, markdown, web_page
 from negbench.reporting.render.page import Chart, Content, Page, Ranked, Table
 from negbench.reporting.rows import NOT_MEASURED, STALE, TIMES, Row, Section
-from negbench.reporting.tables import as_csv, flat_estimate, flat_row, ranked, shown, tuning_remark
+from negbench.reporting.tables import (
+    as_csv,
+    flat_estimate,
+    flat_row,
+    ranked,
+    shown,
+    tuning_remark,
+    with_one_best_reference,
+)
 
 
 def overview(sections: Sequence[Section]) -> Table:
     """A line for each label, and a column for each dataset and model."""
     columns: list[tuple[str, dict[str, Content]]] = []
     metrics = {next(iter(section.metrics), "") for section in sections} - {""}
-    notes: dict[str, None] = {}
+    sections, about_references = with_one_best_reference(sections)
+    notes: dict[str, None] = dict.fromkeys(about_references)
     for section in sections:
         metric = next(iter(section.metrics), "")
         references = [row for row in section.rows if not row.sampler]

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from negbench.core.progress import printable
@@ -121,6 +122,19 @@ def title_of(section: Section) -> str:
     which = section.data.id if len(splits) == 1 else f"{len(splits)} splits"
     users = f" on {n:,} user{'s' * (n != 1)}" if (n := section.test_users) else ""
     return f"{section.name}, {describe(section.data)} ({which}): test{users}, percent"
+
+
+def with_one_best_reference(sections: Sequence[Section]) -> tuple[list[Section], list[str]]:
+    """Where it differs by dataset, it still takes one line of their table. Also gives the note."""
+    best = {section.name: row.model for section in sections for row in section.rows if row.best_of}
+    if len(set(best.values())) < 2:
+        return list(sections), []
+    renamed = [
+        replace(s, rows=[replace(r, model="best reference") if r.best_of else r for r in s.rows])
+        for s in sections
+    ]
+    which = ", ".join(f"{model} on {dataset}" for dataset, model in best.items())
+    return renamed, [f"The best reference on validation is {which}."]
 
 
 def tuning_remark(row: Row, others: Sequence[Row]) -> str | None:

@@ -20,6 +20,7 @@ cornell Cornell, wisconsin Wisconsin, wiki-cs Wiki-CS, simulated Simulated, accu
 recall Recall, ndcg NDCG, hr HR, mrr MRR, auc AUC, hits Hits, expected-hits Expected Hits
 """
 TITLES = dict(pair.strip().split(" ", 1) for pair in _TITLES.split(","))
+TITLES["best reference"] = "Best reference"
 _METRIC = re.compile(r"[a-z-]+(?=@\d)|\b(?:mrr|auc)\b")
 
 
