@@ -16,10 +16,10 @@ downloads:
 layouts:
   - reader: ogb
     files:
-      split/target/train.pt: null
-      split/target/valid.pt: null
-      split/target/test.pt: null
-      raw/num-node-list.csv.gz: null
+      split/target/train.pt: sha256:694c82ba440b873e05f08eb18e1605362aaf9ee7ca12aff84fce0c9f4c8ad256
+      split/target/valid.pt: sha256:4a48348f01fad0980a5be269fff7ace300e963144eef22d5ec4fc9830df872ac
+      split/target/test.pt: sha256:b45cfcf1695babf5a13e90bdf08988be23570ca76af0737f9d517e005ea7e297
+      raw/num-node-list.csv.gz: sha256:8462870f1b8c5937c66600aeb460af98d4f9965639fcd30f72f97da95ab374e3
 counts:
   nodes: 4267
   train: 1067911
