@@ -26,7 +26,9 @@ import json, sys
 from negbench import api
 for line in sys.stdin:
     settings = {"epochs": 4, "eval_every": 4}
-    run = api.train(*json.loads(line), settings=settings, device="cpu", threads=1, force=True)
+    preset = "paper" if "gcn" in json.loads(line) else None  # the same model in every checkout
+    where = {"device": "cpu", "threads": 1, "force": True}
+    run = api.train(*json.loads(line), settings=settings, preset=preset, **where)
     print(run["train_seconds"].item() / 4, flush=True)
 """
 

@@ -21,7 +21,8 @@ MF = SIZE | {"lr": 0.001, "l2": 0, "model.init_std": 0.02}
 THEIR_MF = {"model": "BPR", "embedding_size": 64, "train_batch_size": 1024, "learning_rate": 0.001}
 POOL = {"distribution": "uniform", "sample_num": 1, "dynamic": True, "candidate_num": 16}
 THEIR_GCN = {"model": "LightGCN", "n_layers": 2, "reg_weight": 1e-4, "require_pow": True}
-AS_IN_PYG = {"lr": 0.003, "weight_decay": 0, "model.dropout": 0.2}
+AS_IN_PYG = {"lr": 0.003, "weight_decay": 0, "model.layers": 2, "model.dropout": 0.2}
+AS_IN_PYG |= {"model.remove_targets": False, "model.input_dropout": 0, "model.output_dropout": 0}
 AGAINST_RECBOLE = [  # model, sampler, epochs, our settings, theirs
     ("mf", "uniform", 20, MF, THEIR_MF),
     ("mf", "dns", 10, MF | {"dns.pool": 16}, THEIR_MF | {"train_neg_sample_args": POOL}),

@@ -36,7 +36,12 @@ layouts:
       ind.citeseer.graph: sha256:d79a4ef9d3e7169aee8946145f6b7306e35bc79bffad26346cfb94e10e9912a7
       ind.citeseer.test.index: sha256:2af990671580b6b2df5d158d1038f8292e30c9cd821b5453f399659b25b723d4
 counts: {nodes: 3327, pairs: 4552, features: 3703}
-paper: &grace
+paper: &authors
   {grace.dim: 256, grace.projection: 256, grace.activation: prelu, grace.lr: 0.001,
-   grace.temperature: 0.9, grace.edge_drop_2: 0.0, grace.feature_drop_2: 0.2}
-defaults: {<<: *grace, gcn.dropout: 0.5, gcn.weight_decay: 0.0001}
+   grace.temperature: 0.9, grace.edge_drop_2: 0.0, grace.feature_drop_2: 0.2,
+   ncn.lr: 0.008, ncn.batch_size: 384, ncn.input_dropout: 0.4, ncn.dropout: 0.75,
+   ncn.output_dropout: 0.0, ncn.edge_dropout: 0.0, ncn.decoder_layers: 3, ncn.decoder_dropout: 0.55}
+defaults:
+  {<<: *authors, gcn.layers: 1, gcn.input_dropout: 0.7, gcn.output_dropout: 0.3,
+   gcn.dropout: 0.5, gcn.weight_decay: 0.0001,
+   seal.layers: 1, seal.hops: 2, seal.input_dropout: 0.7}

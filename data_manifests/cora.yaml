@@ -36,4 +36,8 @@ layouts:
       ind.cora.graph: sha256:58f13302f39dde8852dad6fe6d15b89b077b6d7f837626bce671ef80344b383d
       ind.cora.test.index: sha256:297ce89af2b51a6a194181c7dbe1796c6a1cf9cd9349a88383b1b1e227867875
 counts: {nodes: 2708, pairs: 5278, features: 1433}
-defaults: {gcn.dropout: 0.5, gcn.weight_decay: 0.0001}
+defaults:
+  {gcn.layers: 1, gcn.input_dropout: 0.7, gcn.output_dropout: 0.3,
+   gcn.dropout: 0.5, gcn.weight_decay: 0.0001,
+   seal.layers: 1, seal.hops: 2, seal.input_dropout: 0.7}
+paper: {ncn.batch_size: 1152}

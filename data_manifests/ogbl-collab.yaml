@@ -27,5 +27,5 @@ counts:
   features: 128
   valid: 60084
   test: 46329
-defaults: {monitor: hits@50, eval_every: 1}
+defaults: {monitor: hits@50, eval_every: 1, gcn.batch_size: 65536}
 paper: {rans.oversample: 2}

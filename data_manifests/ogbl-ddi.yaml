@@ -27,6 +27,6 @@ counts:
   test: 133489
   valid_negatives: 101882
   test_negatives: 95599
-defaults: {monitor: hits@20, eval_every: 1}
+defaults: {monitor: hits@20, eval_every: 1, gcn.batch_size: 65536}
 paper: {rans.oversample: 2}
 content: "d17fae9c23c4120f"

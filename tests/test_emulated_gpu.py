@@ -23,7 +23,7 @@ from tests.emulated_gpu import DEVICE, HOST, EmulatedGpu
 from tests.test_contract import SUITES, TRAINED
 
 # They take subgraphs or counts from the CPU in every step. No other step may wait.
-MODELS_THAT_WAIT = {"seal", "neo-gnn", "elph", "buddy"}
+MODELS_THAT_WAIT = {"seal", "neo-gnn", "elph", "buddy", "ncn"}
 small = cache(small_split)
 
 

@@ -1,16 +1,20 @@
-"""SEAL, Neo-GNN, ELPH and BUDDY: their formulas, and how they fit the loop and the samplers."""
+"""The structural link models: their formulas, and how they fit the loop and the samplers."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
-from torch.nn.functional import binary_cross_entropy, conv1d, max_pool1d
+from torch.nn.functional import binary_cross_entropy, conv1d, layer_norm, max_pool1d
 from torch.testing import assert_close
 from torch_geometric.nn import GCNConv, SortAggregation
 
 from negbench.core.registry import MODELS, SAMPLERS
+from negbench.data.builtin.manifests import manifest_of
 from negbench.errors import InputError
+from negbench.kernels.sparse.features import Features
+from negbench.kernels.sparse.propagate import SparseMatrix
+from negbench.kernels.structural.common_neighbours import sum_over_common, sum_over_common_plain
 from negbench.models.batch import Batch
 from negbench.results.config import Choice
 from negbench.studies.configs import SplitFacts, resolve
@@ -19,13 +23,18 @@ from negbench.testing import small_split
 from negbench.training.assembly import build, build_trainer, judged
 from negbench.training.checkpoint import restore, save
 
-NAMES = ["seal", "neo-gnn", "elph", "buddy"]
+NAMES = ["seal", "neo-gnn", "elph", "buddy", "ncn"]
 SPLIT = small_split("link")
 CPU = torch.device("cpu")
 PAIRS = torch.tensor(np.concatenate([SPLIT.arrays["train"][:20], SPLIT.arrays["valid_negatives"]]))
 SMALL = {"model.dim": 8, "batch_size": 256, "lr": 0.02, "seal.hops": 1}
+SMALL |= {"ncn.output_dropout": 0.05}  # eight values cannot spare more
 DGCNN, GCN = {"model.network": "dgcnn"}, {"model.network": "gcn"}
-VARIANTS = [("seal", DGCNN), ("seal", GCN), *((name, {}) for name in NAMES[1:])]
+VARIANTS = [
+    ("seal", DGCNN),
+    ("seal", GCN | {"model.input_dropout": 0.5}),
+    *((name, {}) for name in NAMES[1:]),
+]
 
 
 def configured(task, model, sampler="uniform-pairs", settings=None):
@@ -148,6 +157,85 @@ def test_neo_gnn_mixes_two_probabilities_and_adds_three_losses():
     assert_close(sampler.loss(batch, negatives, view), expected, atol=1e-4, rtol=1e-4)
 
 
+@pytest.mark.parametrize("common", [True, False])
+def test_ncn_follows_its_formula(common):
+    model = trained("ncn", {"model.common_neighbours": common})
+    adjacency, (u, v) = dense_adjacency(model.graph), PAIRS.T
+
+    def block(layer, inputs, norm=True):
+        mapped = inputs @ layer.weight.T + layer.bias
+        return (layer_norm(mapped, [8], *layer.norm.parameters()) if norm else mapped).relu()
+
+    def two(layers, inputs):
+        return block(layers[1], block(layers[0], inputs, norm=False))
+
+    mapped = model.graph.features @ model.weight + model.bias
+    hidden = model.scale * pyg_gcn(mapped, adjacency, torch.eye(8), torch.zeros(8))
+    joined = block(model.of_product, hidden[u] * hidden[v])
+    if common:
+        assert (adjacency[u] * adjacency[v]).sum(1).max() > 1
+        pooled = (adjacency[u] * adjacency[v]) @ (hidden + two(model.of_node, hidden))
+        joined = joined + model.beta * two(model.of_common, pooled)
+    expected = model.decoder.output(block(model.decoder.hidden[0], joined))[:, 0]
+    assert_close(scores(model), expected, atol=1e-4, rtol=1e-4)
+    assert_close(scores(model, PAIRS.flip(1)), expected, atol=1e-4, rtol=1e-4)
+    both = (torch.autograd.grad(s.sum(), [*model.parameters()]) for s in (scores(model), expected))
+    assert_close(*both, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_the_sum_over_common_neighbours_is_the_dense_product(plain, device):
+    pattern = replace(Link(SPLIT, device).graph, n_nodes=121).adjacency  # 120 is isolated
+    matrix = SparseMatrix(pattern, torch.rand(len(pattern.keys)).to(device))
+    dense = torch.zeros(121, 121, device=device)
+    dense[pattern.rows, pattern.columns] = matrix.values
+    u, v = torch.cat([PAIRS, torch.tensor([[120, 3], [5, 5], [3, 120]])]).to(device).T
+    table = torch.randn(121, 5).to(device).requires_grad_()
+    found = (
+        sum_over_common_plain(matrix, table, u, v)
+        if plain
+        else sum_over_common(matrix, table, u, v[:, None])[:, 0]
+    )
+    both = found, (dense[u] * dense[v]) @ table
+    assert_close(*both)
+    assert_close(
+        *(torch.autograd.grad(s.square().sum(), table) for s in both), atol=1e-4, rtol=1e-4
+    )
+
+
+def test_dropped_features_have_the_same_mask_in_both_passes(device):
+    torch.manual_seed(0)
+    matrix = (torch.rand(200, 100) * (torch.rand(200, 100) < 0.05)).to(device)
+    weight, upstream = torch.eye(100, device=device).requires_grad_(), torch.rand_like(matrix)
+    dropped = Features(matrix).dropped(0.75).times(weight)
+    assert_close(dropped, 4 * matrix * (dropped > 0))
+    assert 0.2 < dropped.count_nonzero() / matrix.count_nonzero() < 0.3
+    assert_close(torch.autograd.grad(dropped, weight, upstream)[0], dropped.T @ upstream)
+
+
+@pytest.mark.parametrize("name", ["gcn", "sage", "gat", *NAMES])
+def test_removing_targets_equals_a_graph_that_never_had_them(name):
+    model = trained(name, {"model.remove_targets": True})
+    edges = model.graph.edges
+    strays = torch.cat([PAIRS[-3:], torch.tensor([[7, 7]]), edges[:1]])  # no edges, and a repeat
+    batch = Batch.of(torch.cat([edges[:60], edges[60:120].flip(1), strays]))
+    choice = Choice(name=name, settings=model.config.model_dump())
+    without = build(MODELS, choice, replace(model.graph, edges=edges[120:])).eval()
+    without.load_state_dict(model.state_dict())
+    found = model.encode(batch).score_each(*PAIRS.T)
+    assert_close(found, scores(without), atol=1e-4, rtol=1e-4)
+    assert not found.allclose(scores(model), atol=1e-4)
+
+
+def test_removing_targets_leaves_a_graph_to_learn_from():
+    task, removing = Link(SPLIT, CPU), {"model.remove_targets": True}
+    edges = task.graph.edges
+    config = resolve(SplitFacts.of(task), "sage", "uniform-pairs", None, None, [removing])[0]
+    assert config.training.batch_size == np.ceil(len(edges) / 4)
+    left = build(MODELS, config.model, task.graph).messages(Batch.of(edges)).graph.edges
+    assert len(left) == np.ceil(len(edges) / 2)
+
+
 @pytest.mark.parametrize("sampler", SAMPLERS.entries)
 @pytest.mark.parametrize("name", NAMES)
 def test_a_pairing_trains_every_weight_or_says_what_it_needs(name, sampler, device):
@@ -170,7 +258,7 @@ def test_a_pairing_trains_every_weight_or_says_what_it_needs(name, sampler, devi
 def test_it_learns_without_features(name, settings):
     arrays = {key: array for key, array in SPLIT.arrays.items() if key != "features"}
     trainer = trainer_of(name, settings=settings, split=replace(SPLIT, arrays=arrays))
-    for _ in range(5 if name == "seal" else 12):
+    for _ in range({"seal": 5, "ncn": 25}.get(name, 12)):
         trainer.run_epoch()
     assert trainer.state.progress.best_score > 0.9  # AUC
 
@@ -281,3 +369,15 @@ def test_too_many_nodes_for_the_width_are_refused(name):
     huge = replace(Link(SPLIT, CPU).graph, n_nodes=10**6, features=None)
     with pytest.raises(InputError, match=r"model\.dim"):
         build(MODELS, Choice(name=name, settings={"dim": 1024}), huge)
+
+
+@pytest.mark.parametrize("dataset", ["cora", "citeseer"])
+@pytest.mark.parametrize(("name", "layers"), [("gcn", 2), ("seal", 3)])
+def test_the_papers_preset_undoes_the_validated_recipe(name, layers, dataset):
+    facts = SplitFacts.of(Link(SPLIT, CPU), manifest_of(dataset))
+    usual, paper = (
+        resolve(facts, name, "uniform-pairs", None, preset, [])[0].model.settings
+        for preset in (None, "paper")
+    )
+    assert (usual["layers"], usual["input_dropout"]) == (1, 0.7)
+    assert (paper["layers"], paper["input_dropout"], paper["remove_targets"]) == (layers, 0, False)

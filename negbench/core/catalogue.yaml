@@ -190,6 +190,9 @@ model:
   buddy:
     code: link.buddy:Buddy
     summary: The same counts, beside features that are propagated once
+  ncn:
+    code: link.ncn:Ncn
+    summary: One propagation, beside the sum of the pair's common neighbours
   grace:
     code: contrastive.grace:Grace
     summary: A GCN trained to match two corrupted views of the graph

@@ -43,6 +43,11 @@ class Model(Component, nn.Module, ABC):
         """A step updates every row, so an epoch stays linear in the data only at fixed steps."""
         return 1 << max(8, round(math.log2(n_edges / _STEPS_PER_EPOCH)))
 
+    @classmethod
+    def batch_size_for(cls, config: Any, n_edges: int) -> int:
+        """`default_batch_size`, for a model whose settings change it."""
+        return cls.default_batch_size(n_edges)
+
     @abstractmethod
     def forward(self, batch: Batch | None) -> View:
         """A scorer for the batch's anchors against any target, or without a batch for everyone."""

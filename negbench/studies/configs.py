@@ -85,7 +85,6 @@ def _defaults(facts: SplitFacts, parts: Parts, preset: str | None) -> list[Overr
     model, task, manifest = parts.model.kind, TASKS.load(facts.task), facts.manifest
     k = parts.sampler.kind.Config.model_fields.get("k")
     return [
-        {"batch_size": model.default_batch_size(facts.n_edges)},
         {"monitor": task.affordable(facts.monitor, model)},
         {"sampler.k": task.negatives_per_positive} if k and k.default == 1 else {},
         *parts.defaults(),
@@ -100,6 +99,8 @@ def _config(facts: SplitFacts, parts: Parts, settings: Overrides) -> tuple[RunCo
     assert parts.model and parts.sampler
     training = scoped(settings, "") | {"monitor": facts.check_metric(str(settings["monitor"]))}
     training.pop("refit", None)
+    batch_size = parts.model.kind.batch_size_for(parts.model.config(settings), facts.n_edges)
+    training.setdefault("batch_size", batch_size)
     if parts.loss and parts.loss.kind.by_cosine(parts.loss.config(settings)):
         training.setdefault("rank_by", "cosine")
     config = RunConfig(

@@ -14,6 +14,11 @@ from negbench.errors import InputError
 WINNERS_FORMAT = 2
 # In format 1 these recipes stood under another loss's name.
 _LOSSES_SINCE_FORMAT_2 = {"unbiased": "softmax", "logq": "logq"}
+# Its winners hold every setting of their time, and were found without these.
+_NEUTRAL_SINCE_FORMAT_2 = {
+    "gcn": {"model.remove_targets": False, "model.input_dropout": 0.0, "model.output_dropout": 0.0},
+    "seal": {"model.input_dropout": 0.0},
+}
 
 
 class Winner(Settings):
@@ -97,4 +102,5 @@ def _migrated(winner: Winner) -> Winner:
     # Its trials were ranked by score, even where they trained on cosines.
     ranking = {"rank_by": "score"} if winner.set.get("loss.cosine") else {}
     loss = _LOSSES_SINCE_FORMAT_2.get(winner.sampler, winner.loss)
-    return winner.model_copy(update={"loss": loss, "set": ranking | winner.set})
+    neutral = _NEUTRAL_SINCE_FORMAT_2.get(winner.model, {})
+    return winner.model_copy(update={"loss": loss, "set": ranking | neutral | winner.set})

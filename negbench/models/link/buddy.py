@@ -13,6 +13,7 @@ from negbench.kernels.sparse.propagate import propagate
 from negbench.models.base import Width
 from negbench.models.link.counting import CountingModel
 from negbench.models.link.gnn import glorot
+from negbench.models.link.messages import Messages
 from negbench.models.link.projection import Projection
 
 
@@ -28,17 +29,20 @@ class Buddy(CountingModel):
             self.weight = glorot(graph.n_nodes, config.dim)  # as if X were the identity
             return
         self.features = Features(graph.features)
-        self.smoothed = propagate(self.adjacency, graph.features)
+        self.smoothed = propagate(self.all_messages.normalised, graph.features)
         width = graph.features.shape[1]
         bound = width**-0.5  # as for any linear layer
         self.weight = nn.Parameter(torch.empty(width, config.dim).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.empty(config.dim).uniform_(-bound, bound))
 
-    def embed(self) -> Callable[[Tensor], Tensor]:
+    def embed(self, messages: Messages) -> Callable[[Tensor], Tensor]:
         if self.graph.features is None:
-            return partial(gather, propagate(self.adjacency, self.weight))
-        return Projection(self.smoothed, self.weight, self.bias, self._smoothed_times).rows
+            return partial(gather, propagate(messages.normalised, self.weight))
 
-    def _smoothed_times(self, weight: Tensor) -> Tensor:
-        # Smoothing fills in sparse features, so it comes second.
-        return propagate(self.adjacency, self.features.times(weight))
+        def smoothed_times(weight: Tensor) -> Tensor:
+            # Smoothing fills in sparse features, so it comes second.
+            return propagate(messages.normalised, self.features.times(weight))
+
+        if messages is not self.all_messages:
+            return partial(gather, smoothed_times(self.weight) + self.bias)
+        return Projection(self.smoothed, self.weight, self.bias, smoothed_times).rows

@@ -1,12 +1,11 @@
 """What ELPH and BUDDY share (Chamberlain et al. 2023): structure features and the predictor.
 
 The features count the nodes at each pair of distances from the two ends. They are exact here, where
-the paper estimates them from sketches. A training edge stays in the graph, as in the authors' code.
+the paper estimates them from sketches.
 """
 
 from abc import abstractmethod
 from collections.abc import Callable
-from functools import cached_property
 from typing import Annotated
 
 import torch
@@ -19,19 +18,19 @@ from negbench.errors import InputError
 from negbench.kernels.dense import Linear
 from negbench.kernels.dropout import relu_dropout
 from negbench.kernels.graph import Graph
-from negbench.kernels.sparse.propagate import SparseMatrix, normalised
 from negbench.kernels.structural.distance_counts import DistanceCounter
-from negbench.models.base import Model, Width
+from negbench.models.base import Width
 from negbench.models.batch import Batch
 from negbench.models.link.gnn import Rate
+from negbench.models.link.messages import LinkModel, Messages
 from negbench.models.link.pairwise import NoCosine, PairwiseView
 
 MAX_EMBEDDING_VALUES = 2**28
 _CPU_VALUES, _GPU_VALUES = 2**19, 2**26  # at once
 
 
-class CountingModel(Model):
-    class Config(Model.Config):
+class CountingModel(LinkModel):
+    class Config(LinkModel.Config):
         dim: Width = 1024
         unit_length: NoCosine = False
         hops: Annotated[int, Field(ge=1, le=3)] = 2  # the paper's k
@@ -40,7 +39,6 @@ class CountingModel(Model):
 
     config: Config
     citation = "Chamberlain et al. 2023"
-    tasks = ("link",)
     search = {
         "lr": Range(0.0001, 0.003, log=True),
         "dropout": Range(0.1, 0.6),
@@ -62,12 +60,8 @@ class CountingModel(Model):
         self.product = _Branch(config.dim, config.dropout)
         self.output = nn.Linear(n_counts + config.dim, 1)
 
-    @cached_property
-    def adjacency(self) -> SparseMatrix:
-        return normalised(self.graph.forbidden)  # each node's neighbours and itself
-
     @abstractmethod
-    def embed(self) -> Callable[[Tensor], Tensor]:
+    def embed(self, messages: Messages) -> Callable[[Tensor], Tensor]:
         """The map from nodes (n,) to their embeddings (n, dim), for one step."""
 
     @classmethod
@@ -75,15 +69,10 @@ class CountingModel(Model):
         return 512  # with a negative each, the 1,024 links of the authors' batch
 
     def forward(self, batch: Batch | None) -> PairwiseView:
-        return _CountingView(self, self.embed())
-
-    def structure_features(self, left: Tensor, right: Tensor) -> Tensor:
-        """(pairs, hops * (hops + 2)), in the order of `DistanceCounter.counts`."""
-        counts, hops = self.counter.counts(left, right), self.config.hops
-        # Nodes near one end and beyond the reach of the other cannot exist for a training edge.
-        # Their counts would give it away, so the authors zero them.
-        counts[:, 1:hops, 0] = counts[:, 0, 1:hops] = 0
-        return counts.flatten(1)[:, 1:]
+        messages, counter = self.messages(batch), self.counter
+        if messages is not self.all_messages:
+            counter = DistanceCounter(messages.graph, self.config.hops)
+        return _CountingView(self, counter, self.embed(messages))
 
     def predict(self, counts: Tensor, products: Tensor) -> Tensor:
         # A linear map of the two branches side by side, without the copy that joins them.
@@ -120,8 +109,10 @@ class _Branch(nn.Module):
 class _CountingView(PairwiseView):
     first_target = 0
 
-    def __init__(self, model: CountingModel, rows: Callable[[Tensor], Tensor]) -> None:
-        self.model, self.rows = model, rows
+    def __init__(
+        self, model: CountingModel, counter: DistanceCounter, rows: Callable[[Tensor], Tensor]
+    ) -> None:
+        self.model, self.counter, self.rows = model, counter, rows
 
     @property
     def embeddings(self) -> Tensor:
@@ -129,11 +120,22 @@ class _CountingView(PairwiseView):
         graph = self.model.graph
         return self.rows(torch.arange(graph.n_nodes, device=graph.device))
 
+    def vectors(self, nodes: Tensor) -> Tensor:
+        return self.rows(nodes)
+
     def squared_norm(self, nodes: Tensor, weights: Tensor) -> Tensor:
         return (self.rows(nodes.flatten()).square().sum(1).view(nodes.shape) * weights).sum()
 
+    def structure_features(self, left: Tensor, right: Tensor) -> Tensor:
+        """(pairs, hops * (hops + 2)), in the order of `DistanceCounter.counts`."""
+        counts, hops = self.counter.counts(left, right), self.counter.hops
+        # Nodes near one end and beyond the reach of the other cannot exist for a training edge.
+        # Their counts would give it away, so the authors zero them.
+        counts[:, 1:hops, 0] = counts[:, 0, 1:hops] = 0
+        return counts.flatten(1)[:, 1:]
+
     def logits(self, left: Tensor, right: Tensor) -> Tensor:
-        counts = self.model.structure_features(left, right)
+        counts = self.structure_features(left, right)
         # With gradients, batch norm must see the positives and the negatives together.
         at_once = (_CPU_VALUES if left.is_cpu else _GPU_VALUES) // self.model.config.dim
         size = len(left) if torch.is_grad_enabled() else at_once

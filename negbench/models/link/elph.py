@@ -13,6 +13,7 @@ from negbench.kernels.sparse.features import Features
 from negbench.kernels.sparse.propagate import propagate
 from negbench.models.link.counting import CountingModel
 from negbench.models.link.gnn import glorot, times
+from negbench.models.link.messages import Messages
 
 
 class Elph(CountingModel):
@@ -27,9 +28,9 @@ class Elph(CountingModel):
         self.weights = nn.ParameterList(glorot(each, config.dim) for each in widths)
         self.biases = nn.Parameter(torch.zeros(config.hops, config.dim))
 
-    def embed(self) -> Callable[[Tensor], Tensor]:
+    def embed(self, messages: Messages) -> Callable[[Tensor], Tensor]:
         hidden, rate = self.inputs, self.config.dropout * self.training
         for weight, bias in zip(self.weights, self.biases, strict=True):
-            hidden = dropout(propagate(self.adjacency, times(hidden, weight)) + bias, rate)
+            hidden = dropout(propagate(messages.normalised, times(hidden, weight)) + bias, rate)
         assert isinstance(hidden, Tensor)
         return partial(gather, hidden)

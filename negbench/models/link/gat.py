@@ -2,14 +2,15 @@
 
 from typing import Self
 
-import torch
 from pydantic import PositiveInt, model_validator
 from torch import Tensor, nn
 from torch_geometric.nn import GATConv
 
 from negbench.errors import InputError
+from negbench.kernels.graph import Graph
 from negbench.kernels.sparse.features import Features
 from negbench.models.link.gnn import Gnn
+from negbench.models.link.messages import Messages
 
 MAX_MESSAGE_VALUES = 2**30  # training holds about five such float32 tensors
 
@@ -27,6 +28,11 @@ class Gat(Gnn):
     config: Config
     citation = "Velickovic et al. 2018"
 
+    def __init__(self, config: Config, graph: Graph) -> None:
+        super().__init__(config, graph)
+        if isinstance(self.inputs, Features):
+            self.inputs.sparse = None  # PyG's layer takes the dense matrix
+
     def layer(self, width: int) -> nn.Module:
         config, looped = self.config, self.graph.forbidden  # each node's neighbours and itself
         if len(looped.columns) * config.dim * config.layers > MAX_MESSAGE_VALUES:
@@ -35,15 +41,15 @@ class Gat(Gnn):
                 f"{MAX_MESSAGE_VALUES:,} values on this graph. Lower model.dim."
             )
         attention = GATConv(width, config.dim // config.heads, config.heads, add_self_loops=False)
-        return _Layer(attention, torch.stack([looped.columns, looped.rows]))
+        return _Layer(attention)
 
 
 class _Layer(nn.Module):
-    def __init__(self, attention: nn.Module, edges: Tensor) -> None:
+    def __init__(self, attention: nn.Module) -> None:
         super().__init__()
-        self.attention, self.edges = attention, edges
+        self.attention = attention
 
-    def forward(self, inputs: Features | Tensor) -> Tensor:
+    def forward(self, inputs: Features | Tensor, messages: Messages) -> Tensor:
         dense = inputs.matrix if isinstance(inputs, Features) else inputs
-        outputs: Tensor = self.attention(dense, self.edges)
+        outputs: Tensor = self.attention(dense, messages.edge_index)
         return outputs

@@ -1,7 +1,7 @@
 """Neo-GNN (Yun et al. 2021): a GCN mixed with a learned count of overlapping neighbourhoods.
 
 With A' = A + beta A^2, a node weighs x_w = f_node(sum over t of f_edge(A'_tw)), and a pair scores
-g(sum over w of A'_uw A'_vw x_w^2). A training edge stays in the graph, as in the authors' code.
+g(sum over w of A'_uw A'_vw x_w^2).
 """
 
 from collections.abc import Callable, Sequence
@@ -17,8 +17,9 @@ from negbench.core.component import Capability, Range
 from negbench.kernels.graph import Graph, PairSet
 from negbench.kernels.sparse.propagate import SparseMatrix, propagate
 from negbench.kernels.structural.overlap import Neighbourhoods
-from negbench.models.batch import Batch
 from negbench.models.link.gcn import Gcn
+from negbench.models.link.gnn import Gnn
+from negbench.models.link.messages import Messages
 from negbench.models.link.pairwise import NoCosine, PairwiseView
 from negbench.models.view import View
 
@@ -33,8 +34,8 @@ class NeoGnn(Gcn):
 
     config: Config
     citation = "Yun et al. 2021"
-    tasks = ("link",)
-    search = Gcn.search | {"beta": Range(0.0, 0.2)}
+    search = {**Gnn.search, "beta": Range(0.0, 0.2)}
+    defaults = Gnn.defaults
     # The authors' settings for ogbl-collab. They give none for the small graphs.
     paper = {
         "lr": 0.001,
@@ -51,11 +52,7 @@ class NeoGnn(Gcn):
 
     def __init__(self, config: Config, graph: Graph) -> None:
         super().__init__(config, graph)
-        self.neighbourhoods = Neighbourhoods(graph, config.beta)
-        # A' has few distinct entries, so f_edge runs once on each and not on the whole matrix.
-        values, counts = self.neighbourhoods.value_counts()
-        self.edge_values = values.to(graph.device)
-        self.counts = _sparse(counts, graph.device), _sparse(counts.T.tocsr(), graph.device)
+        self.structure = _Structure(graph, config.beta)
         self.f_edge, self.f_node, self.g = _scalar_mlp(8), _scalar_mlp(128), _scalar_mlp(128)
         self.shares = nn.Parameter(torch.zeros(2))  # of the structure and the GCN, before a softmax
 
@@ -63,21 +60,29 @@ class NeoGnn(Gcn):
     def provisions(cls, config: Gcn.Config) -> tuple[str, ...]:
         return (Capability.EMBEDDINGS,)
 
-    def node_weights(self) -> Tensor:
-        """The paper's x (nodes,)."""
-        sums = propagate(self.counts[0], self.f_edge(self.edge_values[:, None]), self.counts[1])
-        weights: Tensor = self.f_node(sums)
-        return weights[:, 0]
-
-    def forward(self, batch: Batch | None) -> View:
-        gcn, squares = super().forward(batch), self.node_weights().square()
+    def on(self, messages: Messages) -> View:
+        own = self.structure
+        if messages is not self.all_messages:
+            own = _Structure(messages.graph, self.config.beta)
+        sums = propagate(own.counts[0], self.f_edge(own.values[:, None]), own.counts[1])
+        gcn, squares = super().on(messages), self.f_node(sums)[:, 0].square()  # of the paper's x
 
         def both(left: Tensor, right: Tensor) -> Tensor:
-            overlaps = self.neighbourhoods.overlap(squares, left, right)[:, None]
+            overlaps = own.neighbourhoods.overlap(squares, left, right)[:, None]
             structure = torch.cat([self.g(piece) for piece in overlaps.split(_PAIRS_AT_ONCE)])
             return torch.stack([structure[:, 0], gcn.score_each(left, right)])
 
         return _Mixture(gcn.embeddings, both, self.shares)
+
+
+class _Structure:
+    """A' has few distinct entries, so f_edge runs once on each and not on the whole matrix."""
+
+    def __init__(self, graph: Graph, beta: float) -> None:
+        self.neighbourhoods = Neighbourhoods(graph, beta)
+        values, counts = self.neighbourhoods.value_counts()
+        self.values = values.to(graph.device)
+        self.counts = _sparse(counts, graph.device), _sparse(counts.T.tocsr(), graph.device)
 
 
 def mixed_logits(logits: Tensor, shares: Tensor) -> Tensor:

@@ -3,6 +3,8 @@
 The pair's own edge is taken out of its subgraph, in training and in evaluation alike.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Literal, Self
 
 import torch
@@ -15,9 +17,10 @@ from negbench.kernels.embedding.gather import gather
 from negbench.kernels.graph import Graph
 from negbench.kernels.sparse.features import Features
 from negbench.kernels.structural.subgraphs import Enclosing
-from negbench.models.base import Model, Width
+from negbench.models.base import Width
 from negbench.models.batch import Batch
 from negbench.models.link.gnn import Rate
+from negbench.models.link.messages import LinkModel
 from negbench.models.link.pairwise import NoCosine, PairwiseView
 from negbench.models.link.projection import Projection
 from negbench.models.link.subgraph_networks import FEWEST_POOLED, Dgcnn, EndsGcn
@@ -26,10 +29,11 @@ N_LABELS = 1000  # any higher label shares the last row
 MAX_STEP_VALUES = 2**29  # the backward pass keeps a few float32 tensors of this size
 _CPU_VALUES, _GPU_VALUES = 2**21, 2**26  # at once
 _PAIRS_TO_CHOOSE_K = 500  # edges, and as many random pairs
+_Rows = Callable[[Tensor], Tensor]
 
 
-class Seal(Model):
-    class Config(Model.Config):
+class Seal(LinkModel):
+    class Config(LinkModel.Config):
         dim: Width = 64
         unit_length: NoCosine = False
         network: Literal["dgcnn", "gcn"] = "gcn"
@@ -40,6 +44,7 @@ class Seal(Model):
         # Nodes kept by sort pooling. None: the 60th percentile of the training subgraphs' sizes.
         k: Annotated[int, Field(ge=FEWEST_POOLED, le=10_000)] | None = None
         dropout: Rate = 0.5
+        input_dropout: Rate = 0.0  # of the features; the authors have none
 
         @model_validator(mode="after")
         def _only_dgcnn_pools(self) -> Self:
@@ -49,9 +54,8 @@ class Seal(Model):
 
     config: Config
     citation = "Zhang and Chen 2018"
-    tasks = ("link",)
     offers = ()
-    search = {"lr": Range(0.0001, 0.002, log=True), "hops": (1, 2, 3)}
+    search = {"lr": Range(0.0001, 0.002, log=True), "hops": (1, 2, 3), "layers": (1, 2, 3)}
     costly_pairs = True
     defaults = {"lr": 0.001, "epochs": 50, "patience": 5}
     # The authors' settings for Cora.
@@ -63,6 +67,8 @@ class Seal(Model):
         "model.network": "dgcnn",
         "model.dim": 256,
         "model.hops": 3,
+        "model.layers": 3,
+        "model.input_dropout": 0.0,
     }
 
     def __init__(self, config: Config, graph: Graph) -> None:
@@ -94,19 +100,31 @@ class Seal(Model):
     def forward(self, batch: Batch | None) -> PairwiseView:
         # The first layer's product is taken per label and per node, and not per copy of a node.
         for_labels, for_features = self.network.weights[0].tensor_split([self.config.dim])
-        projection = None
-        if self.features is not None:
-            no_bias = for_features.new_zeros(self.config.dim)
-            matrix, product = self.features.matrix, self.features.times
-            projection = Projection(matrix, for_features, no_bias, product)
-        return _SubgraphView(self, self.labels @ for_labels, projection)
+        by_node = self._projected(self.features, for_features) if self.features else None
+        messages, enclosing = self.messages(batch), self.enclosing
+        if messages is not self.all_messages:
+            enclosing = Enclosing(messages.graph, self.config.hops, self.config.per_hop)
+        return _SubgraphView(self, enclosing, self.labels @ for_labels, by_node)
+
+    def _projected(self, features: Features, weight: Tensor) -> _Rows:
+        if self.training and self.config.input_dropout:
+            return partial(gather, features.dropped(self.config.input_dropout).times(weight))
+        no_bias = weight.new_zeros(self.config.dim)
+        return Projection(features.matrix, weight, no_bias, features.times).rows
 
 
 class _SubgraphView(PairwiseView):
     first_target = 0
 
-    def __init__(self, model: Seal, by_label: Tensor, by_node: Projection | None) -> None:
-        self.model, self.by_label, self.by_node = model, by_label, by_node
+    def __init__(
+        self, model: Seal, enclosing: Enclosing, by_label: Tensor, by_node: _Rows | None
+    ) -> None:
+        self.model, self.enclosing, self.by_label, self.by_node = (
+            model,
+            enclosing,
+            by_label,
+            by_node,
+        )
 
     @property
     def embeddings(self) -> Tensor:
@@ -117,7 +135,7 @@ class _SubgraphView(PairwiseView):
 
     def logits(self, left: Tensor, right: Tensor) -> Tensor:
         config, pairs = self.model.config, torch.stack([left, right], 1).cpu()
-        measures = self.model.enclosing.measure(pairs)
+        measures = self.enclosing.measure(pairs)
         nodes, entries = measures.T
         # An adjacency entry takes as much room as eight float32 values.
         values = nodes * config.dim * config.layers + 8 * entries
@@ -136,9 +154,9 @@ class _SubgraphView(PairwiseView):
         return torch.cat(list(map(self._logits, pairs.split(sizes), measures.split(sizes))))
 
     def _logits(self, pairs: Tensor, measures: Tensor) -> Tensor:
-        subgraphs = self.model.enclosing.extract(pairs, measures)
+        subgraphs = self.enclosing.extract(pairs, measures)
         projected = gather(self.by_label, subgraphs.labels.clamp(max=N_LABELS - 1))
         if self.by_node is not None:
-            projected = projected + self.by_node.rows(subgraphs.nodes)
+            projected = projected + self.by_node(subgraphs.nodes)
         logits: Tensor = self.model.network(subgraphs, projected)
         return logits

@@ -10,7 +10,8 @@ datasets:
 models:
   - {name: mf, set: {lr: 0.003, l2: 0.003}}
   - {name: lightgcn, set: {lr: 0.01, l2: 0.0004}}
-  - gcn
+  - name: gcn  # the RANS paper's
+    set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0}
 samplers:
   - {name: uniform, loss: softmax, set: {refresh: 1}}
   - {name: uniform-pairs, loss: softmax}

@@ -5,7 +5,9 @@ notes:
     once in a run. Here an epoch has eight steps, so that negatives become easy sooner.
   - The other settings are those of the preset paper.
 datasets: [{name: cora, splits: 5, metric: hits@10}]
-models: [{name: gcn, set: {dropout: 0.2}}]
+models:
+  - name: gcn  # the paper's
+    set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0, dropout: 0.2}
 samplers:
   - {label: UNS-D, name: uniform-pairs}
   - {label: RANS, name: rans, set: {delta: 0.1, eta: 0.95, oversample: 10}}

@@ -4,7 +4,9 @@ notes:
   - The gap is Hits@20 on the training edges less that on the test edges, at epoch 300.
 datasets: [cora]
 splits: 5
-models: [gcn]
+models:
+  - name: gcn  # the paper's
+    set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0}
 tuned_in: rans/table1
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}

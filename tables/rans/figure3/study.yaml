@@ -1,7 +1,9 @@
 title: "RANS, Figure 3: sensitivity to delta and eta"
 datasets: [cora]
 splits: 5
-models: [gcn]
+models:
+  - name: gcn  # the paper's
+    set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0}
 tuned_in: rans/table1
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}

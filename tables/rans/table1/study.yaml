@@ -19,7 +19,9 @@ datasets:
     set: {monitor: expected-hits@100, epochs: 200, patience: 30}
   - {name: ogbl-ddi, seeds: 10, metric: hits@20, set: {epochs: 200}}
   - {name: ogbl-collab, seeds: 10, metric: hits@50}
-models: [gcn]
+models:
+  - name: gcn  # the paper's
+    set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0}
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
   - {label: USNS-S, name: uniform, set: {refresh: never}}

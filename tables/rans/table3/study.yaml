@@ -13,7 +13,9 @@ notes:
 datasets: [cora, citeseer]
 splits: 5
 models:
-  - {name: gcn, set: {uniform-pairs.refresh: never}}
+  - name: gcn  # the paper's
+    set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0,
+          uniform-pairs.refresh: never}
   - neo-gnn
   - {name: seal, set: {uniform-pairs.refresh: never}}
   - {name: elph, set: {uniform-pairs.refresh: never}}

@@ -9,7 +9,9 @@ datasets:
   - {name: squirrel, splits: 5, set: *dense}
   - {name: ogbl-ddi, seeds: 10, set: {epochs: 200}}
   - {name: ogbl-collab, seeds: 10}
-models: [gcn]
+models:
+  - name: gcn  # the paper's
+    set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0}
 tuned_in: rans/table1
 samplers:
   - {label: UNS-S, name: uniform-pairs, set: {refresh: never}}
