@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge
 from torch.testing import assert_close
 
 from negbench.errors import DivergedError
-from negbench.kernels.dense import linear
+from negbench.kernels.dense import DotProducts, linear
 from negbench.kernels.dropout import dropout, relu_dropout
 from negbench.kernels.embedding.adam import Adam
 from negbench.kernels.embedding.bpr import bpr_of_triples
@@ -26,6 +26,7 @@ from negbench.kernels.logsumexp import masked_logsumexp, masked_logsumexp_plain
 from negbench.kernels.sampling.best_of import best_of, best_of_plain
 from negbench.kernels.sampling.masks import outside, outside_plain
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
+from negbench.kernels.sparse.gram import weighted_partners
 from negbench.kernels.sparse.mean_of_powers import MeanOfPowers
 from negbench.kernels.sparse.propagate import normalised, propagate
 from negbench.models.recommend.ease import Ease
@@ -214,11 +215,69 @@ def test_top_unseen_ranks_ties_by_item_and_pads(op, k, device):
         assert found == (ranked + [-1] * k)[:k]
 
 
-@pytest.mark.parametrize("bad", [torch.nan, torch.inf])
-def test_scores_that_are_not_finite_are_never_ranked(bad):
-    seen = PairSet.of(torch.tensor([[0, 0]]), 1, 3)
+@pytest.mark.parametrize("k", [1, 20, 1000, 6000])
+@pytest.mark.parametrize("kind", ["normal", "ties", "zeros", "rising", "tiny"])
+def test_top_unseen_of_a_long_row_is_a_stable_sort(kind, k):
+    torch.manual_seed(k)
+    normal, rising = torch.randn(6, 5000), torch.arange(-2500.0, 2500).repeat(6, 1)
+    kinds = {"ties": normal.round(), "zeros": normal * 0, "rising": rising, "tiny": normal * 1e-41}
+    scores, users = kinds.get(kind, normal), torch.arange(6)
+    seen = PairSet.of((torch.rand(6, 5000) < torch.linspace(0, 1, 6)[:, None]).nonzero(), 6, 5000)
+    top = top_unseen(scores.split(1111, dim=1), seen, users, k)
+    assert torch.equal(top, top_unseen_plain([scores], seen, users, k))
+
+
+@pytest.mark.parametrize("fused", [True, False])
+@pytest.mark.parametrize(("n_users", "n_items", "k"), [(1, 1, 3), (70, 1001, 20), (128, 702, 300)])
+def test_top_unseen_of_dot_products(n_users, n_items, k, fused, monkeypatch):
+    monkeypatch.setattr("negbench.kernels.embedding.topk._HAS_REGISTERS", fused)
+    torch.manual_seed(0)
+    rows, table = (torch.randint(-3, 4, (n, 5)).float() for n in (n_users, n_items))  # with ties
+    marked = torch.rand(n_users, n_items) < torch.linspace(0, 1, n_users)[:, None]
+    seen, users = PairSet.of(marked.nonzero(), n_users, n_items), torch.randperm(n_users)
+    top = top_unseen(DotProducts(rows, table, 100), seen, users, k)
+    assert torch.equal(top, top_unseen_plain([rows @ table.T], seen, users, k))
+    table[-1, 0] = torch.nan
     with pytest.raises(DivergedError):
-        top_unseen([torch.tensor([[0.0, bad, 1.0]])], seen, torch.tensor([0]), 2)
+        top_unseen(DotProducts(rows, table, 100), seen, users, k)
+
+
+@pytest.mark.parametrize("width", [64, 128])
+def test_lightgcn_rounds_its_messages_only_in_training(width, monkeypatch):
+    monkeypatch.setattr("negbench.kernels.sparse.mean_of_powers._ROUNDED_FROM", 0)
+    torch.manual_seed(0)
+    mean = MeanOfPowers(random_graph(0, False, n=200)[0].adjacency, 3)
+    table, upstream = torch.randn(200, width, requires_grad=True), torch.zeros(200, width)
+    upstream[:9] = 1e-20 * torch.randn(9, width)
+    found = mean(table)
+    for rounded, source in (
+        (found, table),
+        (*torch.autograd.grad(found, table, upstream), upstream),
+    ):
+        exact = mean.compute_plain(source.detach()).double()
+        error = (rounded - exact) / exact.std()
+        assert 1e-6 < error.std() < 2**-9 and (error * exact.sign()).mean().abs() < 2e-5
+    with torch.no_grad():
+        assert_close(mean(table), mean.compute_plain(table))
+
+
+@pytest.mark.parametrize("width", [5, 64, 128])
+def test_weighted_partners(width):
+    torch.manual_seed(0)
+    marked = torch.rand(9, 150) < torch.linspace(0, 1, 9)[:, None]
+    rows, partners = torch.randn(9, width), torch.randn(150, width)
+    found = weighted_partners(PairSet.of(marked.nonzero(), 9, 150), rows, partners, 0.5)
+    assert_close(found, (marked * (rows @ partners.T - 0.5)) @ partners, atol=1e-3, rtol=1e-4)
+
+
+@pytest.mark.parametrize("place", [1, 65])
+@pytest.mark.parametrize("bad", [torch.nan, torch.inf, -torch.inf])
+def test_scores_that_are_not_finite_are_never_ranked(bad, place):
+    seen = PairSet.of(torch.tensor([[0, 0]]), 1, 70)
+    scores = torch.zeros(1, 70)
+    scores[0, place] = bad
+    with pytest.raises(DivergedError):
+        top_unseen([scores], seen, torch.tensor([0]), 2)
 
 
 def test_dropout_keeps_its_share_and_the_mean(device):

@@ -1,5 +1,7 @@
 """Products of dense matrices. On AMD processors oneDNN's are twice as fast as PyTorch's usual."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -17,8 +19,26 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
     large = inputs.numel() * len(weight) >= _WORTH_PLANNING
     if not (large and is_cpu_float(inputs) and _has_onednn_product()):
         return nn.functional.linear(inputs, weight, bias)
+    if not torch.is_grad_enabled() and bias is None and weight.is_contiguous():
+        return _product(inputs.contiguous(), weight)  # ranking makes thousands of such calls
     outputs: Tensor = _Linear.apply(inputs.reshape(-1, inputs.shape[-1]), weight, bias)
     return outputs.view(*inputs.shape[:-1], -1)
+
+
+@dataclass(frozen=True, eq=False)
+class DotProducts:
+    """`rows @ table.T`, in blocks of `width` columns. A kernel may take the factors instead."""
+
+    rows: Tensor
+    table: Tensor
+    width: int
+
+    def __post_init__(self) -> None:
+        if self.rows.shape[1] != self.table.shape[1]:
+            raise ValueError("the two sides of a dot product differ in width")
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return (linear(self.rows, block) for block in self.table.split(self.width))
 
 
 def gradient_type(multiplications: int) -> torch.dtype:

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from negbench.errors import InputError
-from negbench.kernels.dense import linear
+from negbench.kernels.dense import DotProducts, linear
 from negbench.kernels.dropout import dropout
 from negbench.kernels.embedding.dot_products import score_pairs
 from negbench.kernels.embedding.gather import gather, unit_rows
@@ -134,8 +134,7 @@ class View:
     def score_blocks(self, anchors: Tensor, width: int) -> Iterable[Tensor]:
         if self.has_decoder:
             return (self.score_shared(anchors, block) for block in self._targets().split(width))
-        rows = self.anchor_vectors(anchors)
-        return (linear(rows, block) for block in self.target_embeddings.split(width))
+        return DotProducts(self.anchor_vectors(anchors), self.target_embeddings, width)
 
     @property
     def has_decoder(self) -> bool:

@@ -39,7 +39,7 @@ _in_force = threading.local()
 
 
 def kernel(
-    signature: str, threaded: bool = False
+    signature: str | list[str], threaded: bool = False
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
     def compiled(function: Callable[..., Result]) -> Callable[..., Result]:
         if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]

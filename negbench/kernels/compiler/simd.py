@@ -2,6 +2,9 @@
 
 numba cannot keep the sums of a loop of unknown width in registers. These it can, and LLVM maps
 them to whatever vector instructions the processor has. Nothing here checks bounds.
+
+A matrix of uint16 holds them rounded to bfloat16, for `load` and `store` alone: lanes n and n + 32
+share a word, so that a shift and a mask widen them on any processor.
 """
 
 from collections.abc import Callable
@@ -13,8 +16,11 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 LANES = 64
+_CACHE_LINE = 64  # bytes
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
+_PAIRS = ir.VectorType(_INDEX, LANES // 2)
+_HALF_A_WORD, _UPPER_HALF, _TO_NEAREST = (_PAIRS([n] * (LANES // 2)) for n in (16, -(2**16), 2**15))
 _FLAGS = ("contract", "reassoc")
 
 
@@ -29,18 +35,33 @@ class _Model(models.PrimitiveModel):
 
 
 register_model(_Lanes)(_Model)
-_lanes, _row_major = _Lanes(), types.float32[:, ::1]
-_PLACE = _row_major, types.int64, types.int64  # a matrix, a row and the first column
+_lanes = _Lanes()
+_FLOATS, _ROUNDED = types.float32[:, ::1], types.uint16[:, ::1]
 
 
 def _instruction(define: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(define))
 
 
-def _address(context: Any, builder: Any, matrix: Any, row: Any, column: Any) -> Any:
-    parts = context.make_array(_row_major)(context, builder, matrix)
+def _place(matrix: Any) -> tuple[Any, ...]:
+    """A matrix, a row and the first column."""
+    return _ROUNDED if matrix.dtype == types.uint16 else _FLOATS, types.int64, types.int64
+
+
+def _address(context: Any, builder: Any, kind: Any, matrix: Any, row: Any, column: Any) -> Any:
+    parts = context.make_array(kind)(context, builder, matrix)
     offset = builder.add(builder.mul(row, builder.extract_value(parts.shape, 1)), column)
-    return builder.bitcast(builder.gep(parts.data, [offset]), _VECTOR.as_pointer())
+    held = _PAIRS if kind == _ROUNDED else _VECTOR
+    return builder.bitcast(builder.gep(parts.data, [offset]), held.as_pointer())
+
+
+def _lane_numbers(first: int, last: int) -> Any:
+    return ir.Constant(ir.VectorType(_INDEX, last - first), list(range(first, last)))
+
+
+def _everywhere(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.Constant(_VECTOR, None), value, _INDEX(0))
+    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(_INDEX, LANES), None))
 
 
 @_instruction
@@ -49,19 +70,36 @@ def zeros(typing: Any) -> Any:
 
 
 @_instruction
-def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, place: Any) -> Any:
-        return builder.load(_address(context, builder, *place), align=4)
+def everywhere(typing: Any, value: Any) -> Any:
+    return _lanes(types.float32), lambda context, builder, _, given: _everywhere(builder, *given)
 
-    return _lanes(*_PLACE), emit
+
+@_instruction
+def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, place: Any) -> Any:
+        held = builder.load(_address(context, builder, signature.args[0], *place), align=4)
+        if held.type == _VECTOR:
+            return held
+        halves = builder.shl(held, _HALF_A_WORD), builder.and_(held, _UPPER_HALF)
+        return builder.bitcast(builder.shuffle_vector(*halves, _lane_numbers(0, LANES)), _VECTOR)
+
+    return _lanes(*_place(matrix)), emit
 
 
 @_instruction
 def store(typing: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        builder.store(arguments[3], _address(context, builder, *arguments[:3]), align=4)
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        *place, held = arguments
+        if signature.args[0] == _ROUNDED:
+            bits = builder.bitcast(held, ir.VectorType(_INDEX, LANES))
+            lower, upper = (
+                builder.add(builder.shuffle_vector(bits, bits, _lane_numbers(*half)), _TO_NEAREST)
+                for half in ((0, LANES // 2), (LANES // 2, LANES))
+            )
+            held = builder.or_(builder.lshr(lower, _HALF_A_WORD), builder.and_(upper, _UPPER_HALF))
+        builder.store(held, _address(context, builder, signature.args[0], *place), align=4)
 
-    return types.void(*_PLACE, _lanes), emit
+    return types.void(*_place(matrix), _lanes), emit
 
 
 @_instruction
@@ -69,21 +107,60 @@ def add_scaled(typing: Any, total: Any, weight: Any, values: Any) -> Any:
     """total + weight * values"""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        first = builder.insert_element(ir.Constant(_VECTOR, None), arguments[1], _INDEX(0))
-        everywhere = ir.Constant(ir.VectorType(_INDEX, LANES), None)
-        weights = builder.shuffle_vector(first, first, everywhere)
-        product = builder.fmul(weights, arguments[2], flags=_FLAGS)
+        product = builder.fmul(_everywhere(builder, arguments[1]), arguments[2], flags=_FLAGS)
         return builder.fadd(arguments[0], product, flags=_FLAGS)
 
     return _lanes(_lanes, types.float32, _lanes), emit
 
 
+def _sum(builder: Any, values: Any) -> Any:
+    kind, name = ir.FunctionType(_FLOAT, [_FLOAT, _VECTOR]), f"reduce.fadd.v{LANES}f32"
+    total = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.{name}")
+    return builder.call(total, [_FLOAT(-0.0), values], fastmath=_FLAGS)
+
+
+@_instruction
+def add_up(typing: Any, values: Any) -> Any:
+    return types.float32(_lanes), lambda context, builder, _, arguments: _sum(builder, *arguments)
+
+
 @_instruction
 def dot(typing: Any, left: Any, right: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        kind, name = ir.FunctionType(_FLOAT, [_FLOAT, _VECTOR]), f"reduce.fadd.v{LANES}f32"
-        total = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.{name}")
-        products = builder.fmul(*arguments, flags=_FLAGS)
-        return builder.call(total, [_FLOAT(-0.0), products], fastmath=_FLAGS)
+        return _sum(builder, builder.fmul(*arguments, flags=_FLAGS))
 
     return types.float32(_lanes, _lanes), emit
+
+
+@_instruction
+def above(typing: Any, values: Any, bars: Any) -> Any:
+    """A bit for each lane that is above its bar."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        marks = builder.fcmp_ordered(">", *arguments)
+        return builder.bitcast(marks, ir.IntType(LANES))
+
+    return types.uint64(_lanes, _lanes), emit
+
+
+@_instruction
+def prefetch(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Asks the cache for what `load` will read there. A place that does not exist does no harm."""
+
+    def emit(context: Any, builder: Any, signature: Any, place: Any) -> Any:
+        start = _address(context, builder, signature.args[0], *place)
+        start = builder.bitcast(start, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [start.type, _INDEX, _INDEX, _INDEX])
+        ask = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for offset in range(0, LANES * signature.args[0].dtype.bitwidth // 8, _CACHE_LINE):
+            builder.call(ask, [builder.gep(start, [_INDEX(offset)]), *map(_INDEX, (0, 3, 1))])
+
+    return types.void(*_place(matrix)), emit
+
+
+@_instruction
+def lowest_bit(typing: Any, marks: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.int64(types.uint64), emit

@@ -1,35 +1,64 @@
 """Each user's best unseen items. Equal scores rank by item number, on every device."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from negbench.errors import DivergedError
-from negbench.kernels.compiler.jit import Array, array, kernel, prange, threads_for
+from negbench.kernels.compiler.jit import (
+    Array,
+    array,
+    instructions,
+    is_cpu_float,
+    kernel,
+    prange,
+    threads_for,
+)
+from negbench.kernels.compiler.simd import (
+    LANES,
+    above,
+    add_scaled,
+    add_up,
+    everywhere,
+    load,
+    lowest_bit,
+    zeros,
+)
+from negbench.kernels.dense import DotProducts
+from negbench.kernels.embedding.best_keys import SPARE, STATE, best_numbers, key_of, thin_out
+from negbench.kernels.embedding.top_products import collect_products
 from negbench.kernels.graph import PairSet
 
-_RUN = 32  # scores that are passed over together if none of them is good enough
+_HAS_REGISTERS = "avx512f" in instructions()  # for the sums of four items and 64 users
 
 
 def top_unseen(blocks: Iterable[Tensor], seen: PairSet, users: Tensor, k: int) -> Tensor:
     """The columns (users, k) of the best scores outside each user's row of `seen`, best first.
 
-    The scores come in `blocks` of adjacent columns, so each is ranked while it is in the cache, and
-    may be overwritten. A user with fewer than k unseen items is padded with -1.
+    The scores come in `blocks` of adjacent columns, so each is ranked while it is in the cache.
+    A user with fewer than k unseen items is padded with -1.
     """
     if not users.is_cpu:
         return top_unseen_plain(blocks, seen, users, k)
-    shape = len(users), min(k, seen.width)
-    top, best = np.full(shape, -1), np.full(shape, -np.inf, np.float32)
-    cursors, ends, columns = map(array, (seen.starts[users], seen.starts[users + 1], seen.columns))
-    first = 0
-    for scores in blocks:
-        threads_for(scores.numel())
-        _check_finite(_merge(array(scores), first, columns, cursors, ends, top, best))
-        first += scores.shape[1]
-    return torch.from_numpy(top)
+    k, rows = min(k, seen.width), seen.stored(users)
+    keys = np.empty((len(users), min(2 * k, seen.width) + 2 * LANES), np.int64)
+    counts, bars = np.zeros(len(users), np.int64), np.full(len(users), -np.inf, np.float32)
+    cursors, ends, columns = map(array, (seen.starts[rows], seen.starts[rows + 1], seen.columns))
+    state = columns, cursors, ends, keys, counts, bars
+    if isinstance(blocks, DotProducts) and _can_fuse(blocks, seen):
+        threads_for(len(users) * len(blocks.table))
+        lanes = pad(blocks.rows, (0, 0, 0, -len(users) % LANES)).unflatten(0, (-1, LANES)).mT
+        _check_finite(collect_products(array(lanes), array(blocks.table), *state, k))
+    else:
+        first = 0
+        for scores in blocks:
+            _check_finite(_collect(array(scores), first, *state, k, threads_for(scores.numel())))
+            first += scores.shape[1]
+    return torch.from_numpy(best_numbers(keys, counts, k))
 
 
 def top_unseen_plain(blocks: Iterable[Tensor], seen: PairSet, users: Tensor, k: int) -> Tensor:
@@ -40,41 +69,78 @@ def top_unseen_plain(blocks: Iterable[Tensor], seen: PairSet, users: Tensor, k: 
     return ranked.indices[:, :k].masked_fill(ranked.values[:, :k].isinf(), -1)
 
 
+def _can_fuse(products: DotProducts, seen: PairSet) -> bool:
+    floats = is_cpu_float(products.rows) and is_cpu_float(products.table)
+    return _HAS_REGISTERS and floats and len(products.table) == seen.width
+
+
 def _check_finite(total: float) -> None:
-    if not np.isfinite(total):
+    if not math.isfinite(total):
         raise DivergedError("the model's scores are not finite")
 
 
-@kernel("void(f4[::1], i8, i8[::1], f4[::1])")
-def _insert(scores: Array, first: int, top: Array, best: Array) -> None:
-    for start in range(0, len(scores), _RUN):
-        to_beat, better = best[-1], np.int32(start + _RUN > len(scores))
-        if not better:
-            for offset in range(_RUN):
-                better |= np.int32(scores[np.uint64(start + offset)] > to_beat)
-        for column in range(start, min(start + _RUN, len(scores)) if better else start):
-            score, place = scores[np.uint64(column)], len(best) - 1
-            if score > best[place]:
-                while place > 0 and best[np.uint64(place - 1)] < score:
-                    best[np.uint64(place)] = best[np.uint64(place - 1)]
-                    top[np.uint64(place)] = top[np.uint64(place - 1)]
-                    place -= 1
-                best[place], top[place] = score, first + column
+_OPERANDS = f"f4[:, ::1], i8, {STATE}"
 
 
-@kernel("f8(f4[:, ::1], i8, i8[::1], i8[::1], i8[::1], i8[:, ::1], f4[:, ::1])", threaded=True)
-def _merge(
-    scores: Array, first: int, columns: Array, cursors: Array, ends: Array, top: Array, best: Array
+@kernel(f"f8({_OPERANDS}, i8, i8)")
+def _collect_rows(
+    scores: Array,
+    first: int,
+    seen: Array,
+    cursors: Array,
+    ends: Array,
+    keys: Array,
+    counts: Array,
+    bars: Array,
+    k: int,
+    part: int,
+    parts: int,
 ) -> float:
-    """Updates `top` and `best`, and moves the cursors past this block's seen items."""
+    """Adds the unseen scores above each row's bar to its keys, and gives the sum of all scores."""
+    (height, width), sums, rest = scores.shape, zeros(), 0.0
+    for row in range(height * part // parts, height * (part + 1) // parts):
+        count, bar, cursor = counts[row], bars[row], cursors[row]
+        for start in range(0, width, LANES):
+            end, marks = min(start + LANES, width), np.uint64(0)
+            if end - start == LANES:
+                values = load(scores, row, start)
+                sums, marks = add_scaled(sums, 1, values), above(values, everywhere(bar))
+            else:
+                for column in range(start, end):
+                    rest += scores[row, column]
+                    marks |= np.uint64(scores[row, column] > bar) << np.uint64(column - start)
+            if not marks:
+                continue
+            while cursor < ends[row] and seen[cursor] < first + end:
+                if seen[cursor] >= first + start:
+                    marks &= ~(np.uint64(1) << np.uint64(seen[cursor] - first - start))
+                cursor += 1
+            while marks:
+                column = start + lowest_bit(marks)
+                keys[row, np.uint64(count)] = key_of(scores[row, np.uint64(column)], first + column)
+                count, marks = count + 1, marks & (marks - np.uint64(1))
+            if count > 2 * k + SPARE:
+                count, bar = thin_out(keys, row, count, k)
+        counts[row], bars[row], cursors[row] = count, bar, cursor
+    return float(add_up(sums)) + rest
+
+
+@kernel(f"f8({_OPERANDS}, i8)", threaded=True)
+def _collect(
+    scores: Array,
+    first: int,
+    seen: Array,
+    cursors: Array,
+    ends: Array,
+    keys: Array,
+    counts: Array,
+    bars: Array,
+    k: int,
+    parts: int,
+) -> float:
     total = 0.0
-    for row in prange(len(scores)):
-        own = np.float32(0)
-        for column in range(scores.shape[1]):
-            own += scores[row, column]
-        total += float(own)
-        while cursors[row] < ends[row] and columns[cursors[row]] < first + scores.shape[1]:
-            scores[row, columns[cursors[row]] - first] = -np.inf
-            cursors[row] += 1
-        _insert(scores[row], first, top[row], best[row])
+    for part in prange(parts):
+        total += _collect_rows(
+            scores, first, seen, cursors, ends, keys, counts, bars, k, np.int64(part), parts
+        )
     return total

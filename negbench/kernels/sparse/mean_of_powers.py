@@ -2,7 +2,8 @@
 
 It is X + A(X + A(X + ...)), and since A is symmetric the backward pass is the same again. The time
 goes into reading rows from the cache, so the CPU kernel reads little else: it scales nodes in place
-of edges, and passes over the rows of a gradient that the batch left at zero.
+of edges, and passes over the rows of a gradient that the batch left at zero. In training
+it reads the neighbours' rows rounded to bfloat16. Sums, and all that is evaluated, stay in float32.
 """
 
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from negbench.kernels.compiler.jit import (
     Array,
@@ -20,42 +22,51 @@ from negbench.kernels.compiler.jit import (
     prange,
     threads_for,
 )
-from negbench.kernels.compiler.simd import LANES, add_scaled, load, store, zeros
+from negbench.kernels.compiler.simd import LANES, above, add_scaled, load, prefetch, store, zeros
 from negbench.kernels.graph import PairSet
-from negbench.kernels.memory import empty_like
-from negbench.kernels.sparse.propagate import normalised
+from negbench.kernels.sparse.propagate import normalised, rows_of_part
 
-_SKIP_ZEROS_BELOW = 0.7  # the share of entries that lead to other rows
+_SKIP_ZEROS_BELOW = 0.5  # the share of entries that lead to other rows
+_AHEAD = 24  # entries, whose rows are asked for before they are read
+_ROUNDED_FROM = 2**16  # entries; fewer take too little of a step to matter
 
 
 class MeanOfPowers:
     def __init__(self, adjacency: PairSet, highest: int) -> None:
         self.matrix, self.highest = normalised(adjacency), highest
-        self.starts, self.columns = adjacency.starts, adjacency.columns.int()
+        self.starts, self.columns = adjacency.starts, pad(adjacency.columns.int(), (0, _AHEAD))
         self.scales = adjacency.lengths.clamp(min=1).float().rsqrt()
 
     def __call__(self, dense: Tensor) -> Tensor:
-        mean: Tensor = _Symmetric.apply(dense, self) if self.highest else dense
+        training = torch.is_grad_enabled() and dense.requires_grad
+        rounded = training and len(self.columns) >= _ROUNDED_FROM
+        mean: Tensor = _Symmetric.apply(dense, self, rounded) if self.highest else dense
         return mean
 
-    def compute(self, dense: Tensor) -> Tensor:
+    def compute(self, dense: Tensor, rounded: bool) -> Tensor:
         if len(dense) != len(self.scales):
             raise ValueError("the table needs a row for each node")
         if not is_cpu_float(dense) or dense.shape[1] % LANES:
             return self.compute_plain(dense)
         starts, scales, rows = array(self.starts), array(self.scales), array(dense)
         columns = array(self.columns).view(np.uint32)
-        # Between hops, a row is kept multiplied by its node's scale.
-        source, spare = empty_like(dense), empty_like(dense)
-        nonzero, reached = _scale(starts, scales, rows, array(source))
+
+        def passed_on() -> Array:
+            """For the rows between hops, which are kept multiplied by their nodes' scales."""
+            return array(dense.new_empty(dense.shape, dtype=torch.uint16 if rounded else None))
+
+        source, mean = passed_on(), dense.new_empty(dense.shape)
+        nonzero, reached = _scale(starts, scales, rows, source)
         skipping = reached < _SKIP_ZEROS_BELOW * len(columns)
         parts = threads_for(len(columns) * dense.shape[1])
         for hop in range(1, self.highest + 1):
-            factors = scales if hop < self.highest else np.full_like(scales, 1 / (hop + 1))
+            last = hop == self.highest
+            factors = np.full_like(scales, 1 / (hop + 1)) if last else scales
             wanted = nonzero if skipping and hop == 1 else nonzero[:0]
-            _hop(starts, columns, wanted, scales, factors, array(source), rows, array(spare), parts)
-            source, spare = spare, source
-        return source
+            result = array(mean) if last else passed_on()
+            _hop(starts, columns, wanted, scales, factors, source, rows, result, parts)
+            source = result
+        return mean
 
     def compute_plain(self, dense: Tensor) -> Tensor:
         total = dense
@@ -66,34 +77,38 @@ class MeanOfPowers:
 
 class _Symmetric(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, dense: Tensor, operator: MeanOfPowers) -> Tensor:
-        ctx.operator = operator
-        return operator.compute(dense)
+    def forward(ctx: Any, dense: Tensor, operator: MeanOfPowers, rounded: bool) -> Tensor:
+        ctx.operator, ctx.rounded = operator, rounded
+        return operator.compute(dense, rounded)
 
     @staticmethod
     @first_order
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None]:
-        return ctx.operator.compute(upstream), None
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None]:
+        return ctx.operator.compute(upstream, ctx.rounded), None, None
 
 
-@kernel("Tuple((u1[::1], i8))(i8[::1], f4[::1], f4[:, ::1], f4[:, ::1])")
+@kernel([f"Tuple((u1[::1], i8))(i8[::1], f4[::1], f4[:, ::1], {t}[:, ::1])" for t in ("f4", "u2")])
 def _scale(starts: Array, scales: Array, rows: Array, scaled: Array) -> tuple[Array, int]:
     """Also gives which rows are not zero, and how many entries lead to them."""
     nonzero, reached = np.empty(len(rows), np.uint8), 0
     for row in range(len(rows)):
-        size = np.float32(0)
-        for d in range(rows.shape[1]):
-            scaled[row, d] = scales[row] * rows[row, d]
-            size += abs(rows[row, d])
-        nonzero[row] = size != 0
-        reached += (size != 0) * (starts[row + 1] - starts[row])
+        marks = np.uint64(0)
+        for column in range(0, rows.shape[1], LANES):
+            values = add_scaled(zeros(), scales[row], load(rows, row, column))
+            store(scaled, row, column, values)
+            marks |= above(values, zeros()) | above(zeros(), values)
+        nonzero[row] = marks != 0
+        reached += (marks != 0) * (starts[row + 1] - starts[row])
     return nonzero, reached
 
 
-_OPERANDS = "i8[::1], u4[::1], u1[::1], f4[::1], f4[::1], f4[:, ::1], f4[:, ::1], f4[:, ::1]"
+_OPERANDS = [
+    f"i8[::1], u4[::1], u1[::1], f4[::1], f4[::1], {source}[:, ::1], f4[:, ::1], {result}[:, ::1]"
+    for source, result in (("f4", "f4"), ("u2", "u2"), ("u2", "f4"))
+]
 
 
-@kernel(f"void({_OPERANDS}, i8, i8)")
+@kernel([f"void({operands}, i8, i8)" for operands in _OPERANDS])
 def _hop_rows(
     starts: Array,
     columns: Array,
@@ -111,6 +126,7 @@ def _hop_rows(
     for column in range(0, source.shape[1], LANES):
         for row in range(first, last):
             total, begin, end = zeros(), np.uint64(starts[row]), np.uint64(starts[row + 1])
+            prefetch(plus, row + 2, column)
             if len(wanted):
                 count = np.uint64(0)
                 for entry in range(begin, end):  # without a branch, which would be mispredicted
@@ -120,12 +136,14 @@ def _hop_rows(
                     total = add_scaled(total, 1, load(source, kept[entry], column))
             else:
                 for entry in range(begin, end):
+                    if source.itemsize == 2:  # for wider rows it costs more than it saves
+                        prefetch(source, columns[entry + np.uint64(_AHEAD)], column)
                     total = add_scaled(total, 1, load(source, columns[entry], column))
             total = add_scaled(load(plus, row, column), scales[row], total)
             store(result, row, column, add_scaled(zeros(), factors[row], total))
 
 
-@kernel(f"void({_OPERANDS}, i8)", threaded=True)
+@kernel([f"void({operands}, i8)" for operands in _OPERANDS], threaded=True)
 def _hop(
     starts: Array,
     columns: Array,
@@ -137,8 +155,6 @@ def _hop(
     result: Array,
     parts: int,
 ) -> None:
-    for part in prange(parts):  # each with as many entries as the others
-        first = np.searchsorted(starts, len(columns) * part // parts)
-        next_first = np.searchsorted(starts, len(columns) * (part + 1) // parts)
-        last = len(result) if part + 1 == parts else next_first
+    for part in prange(parts):
+        first, last = rows_of_part(starts, np.int64(part), parts)
         _hop_rows(starts, columns, wanted, scales, factors, source, plus, result, first, last)

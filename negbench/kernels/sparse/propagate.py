@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from negbench.kernels.compiler.jit import first_order
+from negbench.kernels.compiler.jit import Array, first_order, kernel
 from negbench.kernels.graph import PairSet
 
 
@@ -52,3 +53,11 @@ class _Propagate(torch.autograd.Function):
     @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None]:
         return ctx.transpose.times(upstream), None, None
+
+
+@kernel("UniTuple(i8, 2)(i8[::1], i8, i8)")
+def rows_of_part(starts: Array, part: int, parts: int) -> tuple[int, int]:
+    """A thread's range of sparse rows, which has as many entries as the others'."""
+    first = np.searchsorted(starts, starts[-1] * part // parts)
+    next_first = np.searchsorted(starts, starts[-1] * (part + 1) // parts)
+    return int(first), len(starts) - 1 if part + 1 == parts else int(next_first)

@@ -12,10 +12,9 @@ from torch import Tensor
 
 from negbench.core.component import Range
 from negbench.core.settings import Settings
-from negbench.kernels.embedding.dot_products import score_pairs
 from negbench.kernels.graph import Graph, PairSet
 from negbench.kernels.memory import check_fits
-from negbench.kernels.sparse.propagate import SparseMatrix
+from negbench.kernels.sparse.gram import weighted_partners
 from negbench.models.base import Reference, Width
 from negbench.models.recommend.interactions import both_ways
 from negbench.models.view import View
@@ -57,14 +56,13 @@ class Ials(Reference):
 
     def _improve(self, rows: Tensor, fixed: Tensor, pairs: PairSet) -> None:
         """For each row x: (alpha_0 E'E + sum of its e e' + lambda) x = sum of its e, in place."""
-        config, owners, partners = self.config, pairs.rows, pairs.columns[:, None]
+        config = self.config
         gram = config.unobserved * fixed.T @ fixed
         weights = pairs.lengths[:, None] + config.unobserved * len(fixed)
         penalty = config.l2 * weights**config.scaling
 
         def left_side(x: Tensor, less: float = 0) -> Tensor:
-            scores = score_pairs(x, fixed, owners, partners)[:, 0]
-            return x @ gram + penalty * x + SparseMatrix(pairs, scores - less).times(fixed)
+            return weighted_partners(pairs, x, fixed, less).addmm_(x, gram).addcmul_(penalty, x)
 
         direction = residual = -left_side(rows, less=1)
         for _ in range(config.steps):
