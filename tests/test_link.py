@@ -16,9 +16,10 @@ from torch_geometric.nn import GCNConv, SAGEConv
 
 from negbench.core.registry import MODELS
 from negbench.kernels.graph import Graph
+from negbench.kernels.sparse.nearest import nearest
 from negbench.kernels.sparse.proximity import Proximity
 from negbench.results.config import Choice, RunConfig
-from negbench.tasks.link import heart
+from negbench.tasks.link import heart, negatives
 from negbench.tasks.link.metrics import Standing, _evaluator, ogb_hits
 from negbench.tasks.link.task import Link
 from negbench.testing import small_split
@@ -194,7 +195,9 @@ def test_validation_edges_are_input_only_at_test_and_only_when_asked(model):
     assert scores[0]["valid"] == scores[1]["valid"] and scores[0]["test"] != scores[1]["test"]
 
 
-def test_heart_takes_each_heuristics_best_and_nothing_filtered(monkeypatch):
+@pytest.mark.parametrize("few_nodes", [120, 0])
+def test_heart_takes_each_heuristics_best_and_nothing_filtered(few_nodes, monkeypatch):
+    monkeypatch.setattr(heart, "_FEW_NODES", few_nodes)
     monkeypatch.setattr(heart, "PER_END", 12)
     task = Link(small_split("link"), CPU, "heart")
     graph, unit = task.graph, torch.nn.functional.normalize(task.graph.features)
@@ -223,6 +226,62 @@ def test_heart_takes_each_heuristics_best_and_nothing_filtered(monkeypatch):
         theirs = model.score_each(torch.stack([a, b]).repeat_interleave(12), torch.cat(lists))
         ranks.append(1 + (theirs > model.score_each(a[None], b[None])).sum().item())
     assert task.evaluate(model, "test", ["mrr"])["mrr"] == approx(np.mean(1 / np.array(ranks)))
+
+
+def test_the_nearest_nodes_are_the_best_of_all_by_both_proximities(monkeypatch):
+    monkeypatch.setattr("negbench.kernels.sparse.nearest._THOROUGHNESS", 10**5)
+    monkeypatch.setattr("negbench.kernels.sparse.proximity._STEPS", 100)
+    graph, sources = (
+        Graph(torch.tensor(small_split("link").arrays["train"]), 121),
+        torch.arange(121),
+    )
+    proximity, allowed = Proximity(graph), ~graph.forbidden.contains(sources[:, None], sources)
+    lists = zip(*nearest(graph, graph.forbidden, sources, 9), strict=True)
+    for (nodes, scores), exact in zip(
+        lists, (proximity.resource_allocation, proximity.pagerank), strict=True
+    ):
+        wanted = exact(sources) * allowed
+        assert_close(scores.sort(descending=True).values, wanted.topk(9).values, atol=1e-5, rtol=0)
+        assert_close(scores, wanted.gather(1, nodes.clamp(min=0)), atol=1e-5, rtol=1)
+        assert (nodes[120] == -1).all()  # it has no edge
+
+
+def test_on_a_large_graph_heart_favours_none_of_a_hubs_leaves_and_fills_short_lists(monkeypatch):
+    monkeypatch.setattr(heart, "_FEW_NODES", 0)
+    star = Graph(torch.stack([torch.zeros(2000, dtype=torch.long), torch.arange(1, 2001)], 1), 2010)
+    ends, generator = torch.arange(1, 2010), torch.Generator().manual_seed(0)
+    rows = torch.cat(list(heart.heart_candidates(star, star, ends, generator))).long()
+    assert (rows >= 0).all() and (rows.sort().values.diff() > 0).all()
+    assert not star.forbidden.contains(ends[:, None], rows).any() and rows[:2000].max() == 2000
+    chosen = rows[:2000].flatten().bincount()[1:]
+    assert chosen.min() > 0.7 * 251 and chosen.max() < 1.3 * 251
+
+
+@pytest.mark.parametrize(("few_nodes", "blocks_done"), [(120, 2), (0, 2), (0, 4), (0, 5)])
+def test_interrupted_heart_lists_go_on_to_the_same_end(few_nodes, blocks_done, monkeypatch):
+    monkeypatch.setattr(heart, "_FEW_NODES", few_nodes)
+    monkeypatch.setattr(heart, "_ENDS_AT_ONCE", 30)
+    monkeypatch.setattr(heart, "PER_END", 12)
+    monkeypatch.setattr("negbench.kernels.sampling.weighted_draws._CELLS_AT_ONCE", 3600)
+    monkeypatch.setattr(negatives, "SECONDS_BETWEEN_SAVES", 0)
+    split, made = small_split("link"), []
+
+    def interrupted_once(*arguments):
+        for block in heart.heart_candidates(*arguments):
+            made.append(block)
+            if len(made) == blocks_done + 1:
+                raise KeyboardInterrupt
+            yield block
+
+    unbroken = negatives.evaluation_negatives(split, "heart")
+    (stored,) = Path().glob("home/splits/*/negatives-heart*")
+    stored.unlink()
+    monkeypatch.setattr(negatives, "heart_candidates", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        negatives.evaluation_negatives(split, "heart")
+    assert_close(negatives.evaluation_negatives(split, "heart"), unbroken)
+    assert len(made) == 1 + sum(len(rows.split(30)) for rows in unbroken.values())
+    assert list(stored.parent.glob("negatives-heart*")) == [stored]
 
 
 def test_in_heart_a_crowd_of_ties_takes_its_worst_rank():

@@ -9,7 +9,10 @@ from torch.testing import assert_close
 
 from negbench.api import Batch, Negatives, View, make_sampler
 from negbench.errors import InputError
+from negbench.kernels.graph import Graph
+from negbench.kernels.sampling.similar_draws import draw_similar
 from negbench.kernels.sampling.walks import depth_first_targets
+from negbench.kernels.sparse.proximity import FeatureCosine
 from negbench.samplers.negatives import SharedNegatives
 from negbench.testing import Trial, small_split
 
@@ -311,13 +314,30 @@ def test_uniform_pairs_is_uniform_over_the_non_edges():
     assert_law(drawn.anchors * 7 + drawn.targets, allowed.flatten(), first=0)
 
 
-def test_feature_similarity_follows_the_cosine_in_any_block_size(monkeypatch):
-    monkeypatch.setattr("negbench.kernels.sampling.weighted_draws._CELLS_AT_ONCE", 7)
+@pytest.mark.parametrize(("few", "cells"), [(49, 7), (0, 2**14)])
+def test_feature_similarity_follows_the_cosine_by_either_way(few, cells, monkeypatch):
+    monkeypatch.setattr("negbench.kernels.sampling.weighted_draws._CELLS_AT_ONCE", cells)
+    monkeypatch.setattr("negbench.kernels.sampling.similar_draws._FEW_PAIRS", few)
+    monkeypatch.setattr("negbench.kernels.sampling.similar_draws._PAIRS_FOR_A_TRY", 0)
     features = torch.tensor([[1.0, 0], [1, 0], [3, 4], [8, 6], [-1, 0], [0, 1], [0, 0]])
     anchors = torch.tensor([6, 1]).repeat(DRAWS)
     targets = graph_sampler("feature-similarity", features).draw(anchors).targets
     assert_law(targets[1::2], [0, 0, 0.6, 0.8, 0, 0, 0], first=0)
     assert_law(targets[::2], [1] * 6, first=0)  # no feature in common with anyone
+
+
+def test_draws_that_rejection_cannot_settle_compare_every_pair(device, monkeypatch):
+    monkeypatch.setattr("negbench.kernels.sampling.similar_draws._FEW_PAIRS", 0)
+    monkeypatch.setattr("negbench.kernels.sampling.similar_draws._PAIRS_FOR_A_TRY", 1 / DRAWS)
+    features = torch.tensor(
+        [[1.0, 0, 0], [1, 0, 0], [1, 9, 0], [2, 9, 0], [0, 0, 1]], device=device
+    )
+    graph = Graph(torch.tensor([[0, 1]], device=device), 5, features=features)
+    anchors, generator = torch.tensor([0, 4], device=device), torch.Generator(device).manual_seed(0)
+    targets, valid = draw_similar(graph, anchors, DRAWS, FeatureCosine(features), generator)
+    assert valid.all()
+    assert_law(targets[0].cpu(), [0, 0, 82**-0.5, 2 * 85**-0.5, 0], first=0)
+    assert_law(targets[1].cpu(), [1] * 4, first=0)  # no cosine of its own is positive
 
 
 def test_random_walks_count_visits_globally_or_from_the_anchor():

@@ -4,11 +4,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from negbench.kernels.dense import DotProducts
+from negbench.kernels.embedding.dot_products import score_pairs
 from negbench.kernels.graph import Graph
 from negbench.kernels.sparse.features import Features
 from negbench.kernels.sparse.propagate import SparseMatrix
 
-_RESTART = 0.15
+RESTART = 0.15
+_TARGETS_AT_ONCE = 2048
 _STEPS = 30  # leaves out 0.85 ** 30, under 1%, of the walk's time
 
 
@@ -20,11 +23,11 @@ class Proximity:
 
     def pagerank(self, sources: Tensor) -> Tensor:
         """Personalised PageRank: the time that a random walk with restart spends at each node."""
-        visits = _RESTART * self._one_hot(sources)
+        visits = RESTART * self._one_hot(sources)
         columns = torch.arange(len(sources), device=sources.device)
         for _ in range(_STEPS):
-            visits = self.step.times(visits).mul_(1 - _RESTART)
-            visits[sources, columns] += _RESTART
+            visits = self.step.times(visits).mul_(1 - RESTART)
+            visits[sources, columns] += RESTART
         return visits.T
 
     def resource_allocation(self, sources: Tensor) -> Tensor:
@@ -41,7 +44,16 @@ class FeatureCosine:
     """The cosine with the features of each target, or 0 where it is negative."""
 
     def __init__(self, features: Tensor, first_target: int = 0) -> None:
-        self.features, self.targets = features, Features(normalize(features[first_target:]))
+        self.unit = normalize(features)
+        self.targets = Features(self.unit[first_target:])
 
     def __call__(self, sources: Tensor) -> Tensor:
-        return self.targets.times(normalize(self.features[sources]).T).T.clamp(min=0)
+        return self.targets.times(self.unit[sources].T).T.clamp(min=0)
+
+    def in_blocks(self, sources: Tensor) -> DotProducts:
+        """Negative ones too, against a few targets at a time."""
+        return DotProducts(self.unit[sources], self.targets.matrix, _TARGETS_AT_ONCE)
+
+    def of_pairs(self, anchors: Tensor, targets: Tensor) -> Tensor:
+        """Of anchors (n,) with their own targets (n, k)."""
+        return score_pairs(self.unit, self.unit, anchors, targets).clamp(min=0)

@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from negbench.core.component import Capability
-from negbench.kernels.sampling.weighted_draws import draw_weighted
+from negbench.kernels.sampling.similar_draws import draw_similar
 from negbench.kernels.sparse.proximity import FeatureCosine
 from negbench.losses.negatives import Negatives
 from negbench.samplers.fixed.base import FixedSampler, Refresh
@@ -11,7 +11,7 @@ from negbench.samplers.fixed.base import FixedSampler, Refresh
 
 class FeatureSimilarity(FixedSampler):
     class Config(FixedSampler.Config):
-        refresh: Refresh = "never"  # as in the paper; a draw compares every pair of nodes
+        refresh: Refresh = "never"  # as in the paper
 
     config: Config
     citation = "Risk Aware Negative Sampling in Link Prediction"
@@ -26,4 +26,4 @@ class FeatureSimilarity(FixedSampler):
 
     def draw(self, anchors: Tensor) -> Negatives:
         k = self.config.k
-        return Negatives(*draw_weighted(self.graph, anchors, k, self.cosine, self.generator))
+        return Negatives(*draw_similar(self.graph, anchors, k, self.cosine, self.generator))

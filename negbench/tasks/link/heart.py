@@ -5,12 +5,15 @@ takes its best rank of the three. They are stored per node, with one to spare in
 edge's other end.
 """
 
+from collections.abc import Iterator
+
+import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.core.progress import progress_bar
+from negbench.kernels.embedding.topk import top_unseen
 from negbench.kernels.graph import Graph
-from negbench.kernels.sampling.non_neighbours import random_fractions
+from negbench.kernels.sampling.non_neighbours import NonNeighbours, random_fractions
 from negbench.kernels.sampling.weighted_draws import allowed_targets, blocks
 from negbench.kernels.sparse.proximity import FeatureCosine, Proximity
 from negbench.models.view import ScoresPairs
@@ -18,28 +21,60 @@ from negbench.tasks.link.metrics import Standing, finite
 
 PER_END = 250
 _ENDS_AT_ONCE = 512
+_FEW_NODES = 6000  # up to here, every pair is compared
 
 
 def heart_candidates(
-    graph: Graph, known: Graph, edges: Tensor, generator: torch.Generator
-) -> Tensor:
-    """A row for each distinct end of `edges`, hardest first, outside `known`, padded with -1."""
+    graph: Graph, known: Graph, ends: Tensor, generator: torch.Generator
+) -> Iterator[Tensor]:
+    """In blocks, a row for each end: hardest first, outside `known`, padded with -1."""
+    depth = min(PER_END + 1, graph.n_nodes)
+    if graph.n_nodes <= _FEW_NODES:
+        ranked = _among_all(graph, known, ends, depth)
+    else:
+        ranked = _among_nearest(graph, known, ends, depth, generator)
+    for nodes, ranks in ranked:
+        ties = random_fractions(len(ranks), ranks.shape[1], generator)
+        best = (ranks + ties).topk(depth, largest=False)
+        yield nodes.gather(1, best.indices).where(best.values.isfinite(), -1).int()
+
+
+def _among_all(
+    graph: Graph, known: Graph, ends: Tensor, depth: int
+) -> Iterator[tuple[Tensor, Tensor]]:
+    """Candidates and their best ranks, which are infinite for those that do not count."""
     proximity = Proximity(graph)
     heuristics = [proximity.resource_allocation, proximity.pagerank]
     if graph.features is not None:
         heuristics.append(FeatureCosine(graph.features))
-    ends, depth = edges.unique(), min(PER_END + 1, graph.n_nodes)
-    rows = []
-    with progress_bar("HeaRT negatives", len(ends)) as update:
-        for block in blocks(ends, graph.n_nodes):
-            allowed = allowed_targets(known, block)
-            ranks = torch.stack([_ranks(h(block) * allowed, depth) for h in heuristics]).amin(0)
-            ties = random_fractions(len(block), graph.n_nodes, generator)
-            best = (ranks + ties).where(allowed, torch.inf).topk(depth, largest=False)
-            rows.append(best.indices.where(best.values.isfinite(), -1).int())
-            done = sum(map(len, rows))
-            update(done, f"{done:,} of {len(ends):,} nodes")
-    return torch.cat(rows)
+    for block in blocks(ends, graph.n_nodes):
+        allowed = allowed_targets(known, block)
+        ranks = torch.stack([_ranks(h(block) * allowed, depth) for h in heuristics]).amin(0)
+        yield torch.arange(graph.n_nodes).expand_as(ranks), ranks.where(allowed, torch.inf)
+
+
+def _among_nearest(
+    graph: Graph, known: Graph, ends: Tensor, depth: int, generator: torch.Generator
+) -> Iterator[tuple[Tensor, Tensor]]:
+    """The same for each heuristic's best, and for enough random nodes to fill a short list."""
+    from negbench.kernels.sparse.nearest import nearest  # which few runs need to compile
+
+    law = NonNeighbours(known)
+    cosine = None if graph.features is None else FeatureCosine(graph.features)
+    for block in ends.split(_ENDS_AT_ONCE):
+        lists = [*zip(*nearest(graph, known.forbidden, block, depth), strict=True)]
+        if cosine:
+            similar = top_unseen(cosine.in_blocks(block), known.forbidden, block, depth)
+            scores = cosine.of_pairs(block, similar.clamp(min=0)) * (similar >= 0)
+            lists.append((similar.where(scores > 0, -1), scores))
+        drawn, valid = law.draw(block, 2 * depth, generator)
+        lists.append((drawn.where(valid, -1), torch.zeros(drawn.shape)))
+        # Sorting by node and then by rank puts each node's best rank first.
+        keys = torch.cat([nodes * 2**32 + _ranks(scores, depth) for nodes, scores in lists], 1)
+        keys = torch.from_numpy(np.sort(keys.numpy()))
+        nodes, ranks = keys >> 32, keys & (2**32 - 1)
+        first = nodes.diff(prepend=torch.full((len(block), 1), -1)) > 0
+        yield nodes, ranks.where(first, torch.inf)
 
 
 def _ranks(scores: Tensor, depth: int) -> Tensor:

@@ -4,13 +4,17 @@
 edge of any part, and all of a part's edges are ranked against that one set.
 """
 
+import time
 import zlib
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from negbench.core.progress import progress_bar
 from negbench.core.tensors import read_tensors, write_tensors
 from negbench.data.dataset import PARTS
 from negbench.data.splits.graphs import distinct_non_edges
@@ -18,12 +22,13 @@ from negbench.data.splits.split import Split, folder_of
 from negbench.errors import DamagedError, InputError, unknown
 from negbench.kernels.graph import Graph
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
-from negbench.kernels.sampling.weighted_draws import draw_weighted
+from negbench.kernels.sampling.similar_draws import draw_similar
 from negbench.kernels.sparse.proximity import FeatureCosine
 from negbench.tasks.link.heart import heart_candidates
 
 KINDS = ("uniform-pairs", "uniform", "feature-similarity", "heart")
 NEGATIVES_FORMAT = 1
+SECONDS_BETWEEN_SAVES = 10.0  # of HeaRT's unfinished lists
 HELD_OUT = ("valid", "test")
 POOL_SIZES = {"valid": 20_000, "test": 100_000}
 
@@ -38,8 +43,9 @@ def evaluation_negatives(split: Split, kind: str) -> dict[str, Tensor]:
     try:
         return read_tensors(path)[0]
     except DamagedError:
-        negatives = _make(split, kind)
+        negatives = _make(split, kind, unfinished := path.with_suffix(".unfinished"))
     write_tensors(path, negatives)
+    unfinished.unlink(missing_ok=True)
     return negatives
 
 
@@ -61,7 +67,7 @@ def pools(split: Split) -> dict[str, Tensor]:
     return dict(zip(sizes, pairs.split(list(sizes.values())), strict=True))
 
 
-def _make(split: Split, kind: str) -> dict[str, Tensor]:
+def _make(split: Split, kind: str, unfinished: Path) -> dict[str, Tensor]:
     """Always on the CPU and seeded by the split, so that every machine makes the same ones."""
     seed = int(split.id, 16)
     generator = torch.Generator().manual_seed(seed)
@@ -71,7 +77,7 @@ def _make(split: Split, kind: str) -> dict[str, Tensor]:
     whole = training.with_edges(parts["valid"], parts["test"])
 
     if kind == "heart":
-        return _heart(training, parts, split.options["valid_edges_at_test"], generator)
+        return _heart(training, parts, split.options["valid_edges_at_test"], generator, unfinished)
     if kind == "uniform-pairs":
         counts = [len(parts[part]) for part in HELD_OUT]
         random = np.random.default_rng(seed)
@@ -83,7 +89,11 @@ def _make(split: Split, kind: str) -> dict[str, Tensor]:
 
 
 def _heart(
-    training: Graph, parts: dict[str, Tensor], valid_at_test: bool, generator: torch.Generator
+    training: Graph,
+    parts: dict[str, Tensor],
+    valid_at_test: bool,
+    generator: torch.Generator,
+    unfinished: Path,
 ) -> dict[str, Tensor]:
     with_valid = training.with_edges(parts["valid"])
     known = {"valid": training, "test": with_valid}
@@ -95,10 +105,28 @@ def _heart(
             part: replace(graph, features=None)
             for part, graph in (("valid", training), ("test", with_valid))
         }
-    return {
-        part: heart_candidates(scored[part], known[part], parts[part], generator)
-        for part in HELD_OUT
-    }
+    rows: dict[str, list[Tensor]] = {part: [] for part in HELD_OUT}
+    with suppress(DamagedError):
+        saved = read_tensors(unfinished)[0]
+        generator.set_state(saved.pop("generator").clone())
+        rows |= {part: [found] for part, found in saved.items()}
+
+    def joined() -> dict[str, Tensor]:
+        return {part: torch.cat(found) for part, found in rows.items() if found}
+
+    due = time.monotonic() + SECONDS_BETWEEN_SAVES
+    for part in HELD_OUT:
+        ends, done = parts[part].unique(), sum(map(len, rows[part]))
+        if done == len(ends):
+            continue
+        with progress_bar("HeaRT negatives", len(ends)) as update:
+            for block in heart_candidates(scored[part], known[part], ends[done:], generator):
+                rows[part].append(block)
+                update(done := done + len(block), f"{done:,} of {len(ends):,} nodes")
+                if time.monotonic() >= due:
+                    write_tensors(unfinished, joined() | {"generator": generator.get_state()})
+                    due = time.monotonic() + SECONDS_BETWEEN_SAVES
+    return joined()
 
 
 def _per_anchor(whole: Graph, edges: Tensor, kind: str, generator: torch.Generator) -> Tensor:
@@ -108,5 +136,5 @@ def _per_anchor(whole: Graph, edges: Tensor, kind: str, generator: torch.Generat
     elif whole.features is None:
         raise InputError("feature-similarity negatives need features, and this graph has none.")
     else:
-        targets, valid = draw_weighted(whole, anchors, 1, FeatureCosine(whole.features), generator)
+        targets, valid = draw_similar(whole, anchors, 1, FeatureCosine(whole.features), generator)
     return torch.column_stack([anchors, targets])[valid[:, 0]]
