@@ -1,6 +1,7 @@
 """What keeps long jobs affordable: pruned trials, sampled validation and early refusals."""
 
 from functools import partial
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -72,6 +73,25 @@ def test_a_containers_memory_limit_counts(groups, files, limits, tmp_path, monke
         (tmp_path / name).write_text(text)
     monkeypatch.setattr(memory, "_group_limits", partial(memory._group_limits, tmp_path))
     assert [memory.capacity(torch.device("cpu"))] == (limits or [psutil.virtual_memory().total])
+
+
+@pytest.mark.skipif(not memory._GLIBC, reason="only glibc is asked")
+@pytest.mark.parametrize("roomy", [True, False])
+def test_freed_memory_is_kept_only_while_there_is_room(roomy, monkeypatch):
+    def held():
+        return psutil.Process().memory_info().rss
+
+    monkeypatch.setattr(memory, "capacity", lambda device: 2**60 * roomy)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2**60))
+    freed = memory.FreedMemory()
+    freed.keep(True)
+    freed.keep(False)  # whatever earlier tests left is handed back
+    before = held()
+    freed.after_step()
+    torch.ones(2**26)
+    assert (held() - before > 2**27) == roomy
+    freed.keep(False)
+    assert held() - before < 2**27
 
 
 def test_the_cosine_schedule_is_pytorchs():

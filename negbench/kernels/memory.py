@@ -1,5 +1,8 @@
 """Large tables: getting them cheaply, and refusing what cannot fit before it is allocated."""
 
+import ctypes
+import platform
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +16,8 @@ from negbench.errors import InputError
 from negbench.kernels.compiler.jit import is_cpu_float
 
 _MAPPED_ANEW = 2**23  # floats; the allocator asks the system for each block of this size
+_GLIBC = platform.libc_ver()[0] == "glibc"
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4  # of malloc.h
 
 
 def zeros_like(table: Tensor) -> Tensor:
@@ -24,8 +29,32 @@ def zeros_like(table: Tensor) -> Tensor:
     return torch.from_numpy(block[start : start + table.numel()]).view(table.shape)
 
 
-def empty_like(table: Tensor) -> Tensor:
-    return table.new_empty(table.shape) if table.numel() < _MAPPED_ANEW else zeros_like(table)
+class FreedMemory:
+    """Has glibc keep freed blocks for the next step, where it would hand them back to the system.
+
+    On a large graph, faulting them in again takes as long as the step's own work. Keeping them
+    nearly doubles the peak, so it lasts only while there is room for that.
+    """
+
+    def __init__(self) -> None:
+        self.kept, self.due = False, 0.0
+
+    def after_step(self) -> None:
+        if _GLIBC and time.monotonic() >= self.due:
+            import resource
+
+            self.due = time.monotonic() + 1
+            peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            room = min(psutil.virtual_memory().available, capacity(torch.device("cpu")) - peak)
+            self.keep(room > 2 * peak)
+
+    def keep(self, wanted: bool) -> None:
+        if wanted != self.kept:
+            self.kept, libc = wanted, ctypes.CDLL(None)
+            libc.mallopt(_M_MMAP_THRESHOLD, 4 * _MAPPED_ANEW)  # where glibc's own would settle
+            libc.mallopt(_M_MMAP_MAX, 0 if wanted else 2**16)
+            libc.mallopt(_M_TRIM_THRESHOLD, -1 if wanted else 8 * _MAPPED_ANEW)
+            libc.malloc_trim(0)
 
 
 def capacity(device: torch.device) -> int:

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from negbench.errors import BrokenPartError, DivergedError, InputError
 from negbench.kernels.embedding.adam import Adam
+from negbench.kernels.memory import FreedMemory
 from negbench.losses.negatives import Negatives
 from negbench.models.base import Model
 from negbench.models.batch import Batch
@@ -60,6 +61,7 @@ class Trainer:
         self.probe = Probe(task, sampler.leaves_positives_in)
         steps = task.steps_per_epoch(settings.batch_size)
         self.probe_every = STEPS_BETWEEN_PROBES * (1 + steps // 100)
+        self.freed_memory = FreedMemory()
         # An epoch's figures stay on the device, and are read once at its end.
         self.losses: list[Tensor] = []
         self.counts: list[Tensor] = []  # of each positive's negatives
@@ -88,6 +90,7 @@ class Trainer:
                 # A large model is saved less often, so that saving stays a small part of the run.
                 pause = SECONDS_BETWEEN_CHECKPOINTS * max(1, 2 * (time.monotonic() - started))
                 due = time.monotonic() + pause
+        self.freed_memory.keep(False)
         if keep:
             save(state, checkpoint)
         if not epochs:
@@ -180,6 +183,7 @@ class Trainer:
         with without_denormals(), self.replay.epoch() if self.replay else nullcontext():
             for batch in batches:
                 self.step(batch)
+                self.freed_memory.after_step()
         self.probed = self.probe.read()
         progress.probed = [a + b for a, b in zip(progress.probed, self.probed, strict=True)]
         counts = torch.cat(self.counts)

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from negbench.core.component import Range
+from negbench.kernels.dense import linear
 from negbench.kernels.sparse.features import Features
 from negbench.kernels.sparse.propagate import propagate
 from negbench.models.link.gnn import Gnn, glorot, times
@@ -27,4 +28,11 @@ class _Layer(nn.Module):
         self.bias = nn.Parameter(torch.zeros(dim))
 
     def forward(self, inputs: Features | Tensor, messages: Messages) -> Tensor:
+        if (
+            isinstance(inputs, Features)
+            and not inputs.sparse
+            and len(self.weight) <= len(self.bias)
+        ):
+            # Narrow features are cheaper to propagate first, and need no gradient.
+            return linear(messages.normalised.times(inputs.matrix), self.weight.T, self.bias)
         return propagate(messages.normalised, times(inputs, self.weight)) + self.bias
