@@ -5,6 +5,7 @@ import torch
 
 from negbench.core.registry import SAMPLERS, TASKS, replayed_names
 from negbench.testing import Trial, small_split
+from negbench.training.replay import Replay
 
 pytestmark = pytest.mark.cuda
 CUDA = torch.device("cuda")
@@ -45,7 +46,7 @@ def test_a_recorded_step_does_what_the_step_does(task, model, sampler, loss, set
 
     def state_after_training(recorded):
         trainer = trial.trainer()
-        trainer.replay = trainer.replay if recorded else None
+        trainer.replay = Replay(trainer._step, trainer.sampler.generator) if recorded else None
         for _ in range(3):
             trainer.run_epoch()
         assert not recorded or trainer.replay.graph

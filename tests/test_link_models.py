@@ -241,7 +241,7 @@ def test_removing_targets_leaves_a_graph_to_learn_from():
 def test_a_pairing_trains_every_weight_or_says_what_it_needs(name, sampler, device):
     config, obstacle = configured(Link(SPLIT, device), name, sampler)
     by_dot_product = {"in-batch", "logq", "mixed", "shared", "sensei", "full", "srns", "mixgcf"}
-    by_dot_product |= {"directau"}
+    by_dot_product |= {"directau", "recommended"}
     assert bool(obstacle) == (sampler in by_dot_product or (name, sampler) == ("seal", "debiased"))
     if obstacle:
         assert "needs" in obstacle

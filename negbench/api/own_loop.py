@@ -65,7 +65,8 @@ def make_sampler(
     assert parts.sampler
     if not (width := dim or stored.get("model.dim")):
         raise InputError("Give dim, the width of your embeddings.")
-    merged = parts.merged(parts.defaults(), [stored, _checked(settings or {}, parts)])
+    defaults = parts.defaults(graph.n_targets, len(graph.edges))
+    merged = parts.merged(defaults, [stored, _checked(settings or {}, parts)])
     unmet = parts.unmet_needs(merged, _offered(graph), "this call")
     if obstacle := parts.conflict or next(unmet, None):
         raise InputError(f"{obstacle}.")

@@ -8,6 +8,9 @@
 #   citation  a recipe's paper, if that is not its loss's
 #   refines   losses whose names also select it and reach its settings
 #   set       defaults for the rest of the run, with keys as for --set
+#   by_targets, by_edges
+#             the same, as values at sizes of the data. Between them a value follows a power of the
+#             size, and beyond them it stays. They win over the other parts' defaults
 #   search    what `tune` tries beside the class's own; a mapping is a Range
 #   untuned   what it leaves alone on this task
 #   references  a task's models without negatives, of which its tables show the best
@@ -110,6 +113,19 @@ sampler:
     recipe: true
     loss: debiased
     set: {sampler.k: 8}
+  recommended:
+    code: fixed.shared:Shared
+    summary: The best that we found, which is BSL on shared negatives
+    recipe: true
+    loss: bsl
+    set: {mf.init_std: 0.1, l2: 0.0, lr: 0.015, momentum: 0.0, schedule: cosine, eval_every: 5,
+      patience: 30}
+    by_targets:
+      bsl.r: {3500: 1.05, 41000: 1.2}
+      epochs: {3500: 30, 41000: 50}
+    by_edges:
+      bsl.temperature: {35000: 0.28, 730000: 0.1}
+      batch_size: {16384: 256, 262144: 4096}
   directau:
     code: fixed.nothing:Nothing
     summary: No negatives; the loss spreads the batch over the sphere
@@ -232,7 +248,7 @@ task:
     code: recommend.task:Recommend
     summary: Rank all unseen items for each user
     references: [ease, ials, gf-cf]
-    shortlist: {mf: [uniform, dns, shared]}
+    shortlist: {mf: [uniform, dns, recommended]}
   next-item:
     code: next_item.task:NextItem
     summary: Rank all items for what comes next in each user's history
@@ -254,7 +270,8 @@ task:
 # passed with it: tests/test_cuda.py compares each recording with the steps that it stands for.
 replayed:
   task: [recommend, link]
-  model: [mf, lightgcn, gcn]
+  model: [mf, lightgcn]
   sampler: [uniform, uniform-pairs, popularity, in-batch, logq, mixed, shared, random-walk, sensei,
-    full, dns, ahns, srns, mcns, warp, mixgcf, irgan, nmrn, unbiased, debiased, directau]
+    full, dns, ahns, srns, mcns, warp, mixgcf, irgan, nmrn, unbiased, debiased, directau,
+    recommended]
   loss: [bpr, bce, softmax, hinge, logq, debiased, bsl, ccl, psl, sl-at-k, directau]

@@ -27,6 +27,8 @@ class Entry(Settings):
     sampler: str = ""
     refines: list[str] = []
     set: dict[str, Any] = {}
+    by_targets: dict[str, dict[int, int | float]] = {}
+    by_edges: dict[str, dict[int, int | float]] = {}
     search: dict[str, Any] = {}
     untuned: list[str] = []
     references: list[str] = []

@@ -25,6 +25,7 @@ class SplitFacts:
 
     task: str
     n_edges: int
+    n_targets: int
     offers: tuple[str, ...]
     metrics: list[str]
     monitor: str
@@ -37,6 +38,7 @@ class SplitFacts:
         return cls(
             task.split.task,
             edges,
+            len(task.split.ids) - task.split.n_users,
             task.offers,
             metrics,
             task.default_monitor,
@@ -87,7 +89,7 @@ def _defaults(facts: SplitFacts, parts: Parts, preset: str | None) -> list[Overr
     return [
         {"monitor": task.affordable(facts.monitor, model)},
         {"sampler.k": task.negatives_per_positive} if k and k.default == 1 else {},
-        *parts.defaults(),
+        *parts.defaults(facts.n_targets, facts.n_edges),
         task.defaults | TASKS.entries[facts.task].set,
         parts.yielding(manifest.defaults) if manifest else {},
         model.paper if preset == "paper" else parts.yielding(_paired(parts)),

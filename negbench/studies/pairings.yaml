@@ -14,6 +14,7 @@ mf:
   debiased: {}
   rans: &every-epoch {delta: 1.0, eta: 0.37, oversample: 3}
   warp: {l2: 1.0}
+  recommended: {}
 
 lightgcn:
   uniform: {}

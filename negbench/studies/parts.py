@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from negbench.core.component import Capability, Component
 from negbench.core.overrides import Overrides, scoped
 from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS, Entry, Registry
@@ -50,6 +52,10 @@ class Part:
         }
         return anew if kind.defaults is parent.defaults else anew | kind.defaults
 
+    def sized_defaults(self, n_targets: int, n_edges: int) -> Overrides:
+        tables = (self.entry.by_targets, n_targets), (self.entry.by_edges, n_edges)
+        return {key: _at(size, points) for table, size in tables for key, points in table.items()}
+
     def offers(self, config: Any) -> list[Capability]:
         """A sampler that draws otherwise than its parent does not inherit the law of its draws."""
         for members in map(vars, self.kind.__mro__):
@@ -64,6 +70,12 @@ class Part:
 
     def choice(self, settings: Overrides) -> Choice:
         return Choice(name=self.name, settings=self.config(settings).model_dump(mode="json"))
+
+
+def _at(size: int, points: dict[int, int | float]) -> int | float:
+    values = list(points.values())
+    value = float(np.exp(np.interp(np.log(size), np.log(list(points)), np.log(values))))
+    return round(value) if isinstance(values[0], int) else float(f"{value:.3g}")
 
 
 @dataclass(frozen=True)
@@ -92,9 +104,10 @@ class Parts:
     def __iter__(self) -> Iterator[Part]:
         return filter(None, (self.model, self.sampler, self.loss))
 
-    def defaults(self) -> list[Overrides]:
+    def defaults(self, n_targets: int, n_edges: int) -> list[Overrides]:
         inherited = (layer for part in self for layer in (part.entry.set, part.parent.defaults))
-        return [*inherited, *(part.own_defaults() for part in self)]
+        sized = (part.sized_defaults(n_targets, n_edges) for part in self)
+        return [*inherited, *sized, *(part.own_defaults() for part in self)]
 
     def yielding(self, layer: Overrides) -> Overrides:
         """A layer of negbench's defaults, less what plug-ins have set for themselves."""

@@ -66,7 +66,11 @@ class Shipment:
         found = []
         for run in (known[_request_key(request)] for request in requests):
             info, manifest = run.record.data, manifests().get(run.record.dataset)
-            found.append((info, SplitFacts(**run.facts, check_metric=str.lower, manifest=manifest)))
+            n_targets = info.counts.get("items") or info.counts["nodes"]
+            facts = SplitFacts(
+                **run.facts, n_targets=n_targets, check_metric=str.lower, manifest=manifest
+            )
+            found.append((info, facts))
         return found
 
     @cached_property
@@ -113,7 +117,7 @@ class Shipment:
 
         def shipped(record: Record) -> ShippedRun:
             request, facts = splits[record.split]
-            plain = {f.name for f in fields(facts)} - {"check_metric", "manifest"}
+            plain = {f.name for f in fields(facts)} - {"check_metric", "manifest", "n_targets"}
             return ShippedRun(
                 cell=cell.name,
                 negatives=negatives,
