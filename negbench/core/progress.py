@@ -9,7 +9,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 LONG_SECONDS = 20  # work that takes longer says so first
 _SECONDS_BETWEEN_LOG_LINES = 20
-_bars_hidden = False
+_bars_hidden = _foretold = False
 
 
 def printable(text: str) -> str:
@@ -21,6 +21,14 @@ def duration(seconds: float) -> str:
     if seconds >= 90 * 60:
         return f"{seconds / 3600:.1f} h"
     return f"{seconds / 60:.0f} min" if seconds >= 90 else f"{seconds:.{int(seconds < 10)}f} s"
+
+
+def foretell(subject: str, seconds: float, whole: bool = False) -> None:
+    """Says how long work will take, if it is long and no part of a `whole` that was foretold."""
+    global _foretold
+    if seconds > LONG_SECONDS and (whole or not (_foretold or _bars_hidden)):
+        note(f"{subject} will take about {duration(seconds)}.")
+    _foretold = seconds > LONG_SECONDS if whole else _foretold
 
 
 def hide_bars() -> None:

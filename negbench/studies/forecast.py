@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from negbench.core.plugins import running
-from negbench.core.progress import LONG_SECONDS, duration, note
+from negbench.core.progress import LONG_SECONDS, duration, foretell
 from negbench.core.registry import MODELS, TASKS
 from negbench.data.splits.split import stored_split
 from negbench.results.identity import plug_ins_of
@@ -65,8 +65,7 @@ class Forecast:
                 self.pace(job)
         self._task, left = None, self.left()
         self._said = left if left > LONG_SECONDS else 0
-        if self._said:
-            note(f"This will take about {duration(left)}.")
+        foretell("This", left, whole=True)
 
     def pace(self, job: Job) -> Pace | None:
         kind, plug_ins = kind_of(job), plug_ins_of(job.config).values()

@@ -102,7 +102,13 @@ def with_winners(
         for cell in cells
         if not cell.is_tuned and is_tunable(cell)
     ]
-    tried = [job for cell in firsts for job in cell.jobs()] * (trials - 1)
+    # The best trial is also the first run, unless it is a plug-in's.
+    tried = [
+        job
+        for cell in firsts
+        for job in cell.jobs()
+        for _ in range(trials - (bool(cell.row) and not plug_ins_of(job.config)))
+    ]
     execution.forecast.expect([*tried, *(job for cell in cells for job in cell.jobs())])
     searches = searched(firsts, trials, execution, starts, go_on)
     winners = {search.cell.name: search.winner(by_cell=False) for search in searches}

@@ -24,8 +24,11 @@ def usual_epochs(settings: Training) -> int:
 
 
 def time_left(settings: Training, progress: Progress) -> float:
-    done = len(progress.history)
-    end = min(settings.epochs, max(usual_epochs(settings), progress.best_epoch + settings.patience))
+    done, best = len(progress.history), progress.best_epoch
+    end = best + settings.patience
+    if done - best < settings.patience / 2:  # it is still improving
+        end = max(usual_epochs(settings), end + best // 3)
+    end = min(end, settings.epochs)
     return max(end - done, 0) * (progress.train_seconds + progress.evaluate_seconds) / done
 
 

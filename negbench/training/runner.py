@@ -13,7 +13,7 @@ import torch
 
 from negbench.core.inputs import watching
 from negbench.core.plugins import running
-from negbench.core.progress import LONG_SECONDS, duration, note, progress_bar
+from negbench.core.progress import duration, foretell, progress_bar
 from negbench.core.registry import MODELS, TASKS
 from negbench.core.tensors import write_tensors
 from negbench.data.splits.split import Split
@@ -107,8 +107,8 @@ class Runner:
             state.progress.inputs = dict(record.inputs)
             done, status = _status(state, monitor)
             left = time_left(trainer.settings, state.progress)
-            if done == 1 and left > LONG_SECONDS:
-                note(f"{record.title} will take about {duration(left)}.")
+            if done == 1:
+                foretell(record.title, left)
             update(done, f"{status}, about {duration(left)} left")
 
         try:
