@@ -227,7 +227,7 @@ def test_a_budget_limits_epochs_and_leaves_out_what_is_too_slow(log, cli, monkey
     monkeypatch.setattr("negbench.studies.forecast.pace_of", pace)
     command = "compare --budget 20m --trials 2 --seeds 2 --set epochs=9 --set patience=2 --dataset"
     outcome = cli(command, log)
-    assert re.search("Left out as too slow for 20 min: .*shared", outcome.out)
+    assert re.search("Left out as too slow for 20 min: .*recommended", outcome.out)
     limits = {r["sampler"]: r["config"]["training"]["epochs"] for r in stored() if r["sampler"]}
     assert limits == {"uniform": 9, "dns": 5}  # two runs of each fit into nine tenths of the time
     assert cli("compare shared --budget 20m --dataset", log).refused("too small", "--budget")

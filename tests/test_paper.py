@@ -147,7 +147,7 @@ def test_every_cited_part_and_dataset_has_its_bibtex(cli):
     parts = [
         p for kind in ("samplers", "losses", "models") for p in cli(f"list {kind} --json").lines
     ]
-    for part in (part for part in parts if part["paper"] and part["name"] != "recommended"):
+    for part in (part for part in parts if part["paper"]):
         entries = [" ".join(map(str, papers()[key].values())) for key in keys_for(part["name"])]
         first, *_, last = part["paper"].replace("Velickovic", "Petar").split()
         assert any(first in entry and last in entry for entry in entries), part["name"]

@@ -116,7 +116,7 @@ rans:
   title: Risk Aware Negative Sampling in Link Prediction
   note: Submitted for double-blind review
 wu2024bsl:
-  for: [bsl]
+  for: [bsl, recommended]
   author: Junkang Wu and Jiawei Chen and Jiancan Wu and Wentao Shi and Jizhi Zhang and Xiang
     Wang
   title: 'BSL: Understanding and Improving Softmax Loss for Recommendation'

@@ -33,6 +33,7 @@ samplers:
   - debiased
   - rans
   - directau
+  - recommended
 seeds: 3
 trials: 3
 figures: [cost]
