@@ -5,6 +5,7 @@ Both have 64 dimensions. Each stretch of training leaves a file of its seconds s
 
 import sys
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -29,10 +30,11 @@ def als(liked, threads, stretches=20, alpha=3, penalty=60):
     return found
 
 
-def bpr(liked, threads, stretches=15, epochs=20, lr=0.02, penalty=0.01):
+def bpr(liked, threads, stretches=15, epochs=20, lr=0.02, penalty=0.005):
     from cornac.data import Dataset
     from cornac.models import BPR
 
+    warnings.filterwarnings("ignore", "Model is already fitted")
     users, items = liked.nonzero()
     numbering = ({n: n for n in range(size)} for size in liked.shape)
     data = Dataset(*liked.shape, *numbering, (users, items, np.ones(len(users))))

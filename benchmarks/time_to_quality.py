@@ -76,7 +76,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     task, targets = task_of(options.dataset), []
     for peer in options.peer or PEERS:
-        curve, name = list(peer_curve(task, peer, options)), PEERS[peer.split(",")[0]]
+        curve, name = list(peer_curve(task, peer, options)), PEERS[peer[:3]] + peer[3:]
         best = max(score for _, score in curve)
         targets.append((name, best, seconds := arrival(curve, NEAR_ENOUGH * best)))
         print(f"{name}: {100 * best:.2f} after {seconds:.2f} s, of {curve[-1][0]:.2f} s in all")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import joblib
 import numpy as np
 import psutil  # type: ignore[import-untyped]
 import torch
@@ -46,7 +47,8 @@ class FreedMemory:
             self.due = time.monotonic() + 1
             peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             room = min(psutil.virtual_memory().available, capacity(torch.device("cpu")) - peak)
-            self.keep(room > 2 * peak)
+            share = min(1, torch.get_num_threads() / joblib.cpu_count())  # beside other runs
+            self.keep(room > peak / 2 if self.kept else share * room > 2 * peak)
 
     def keep(self, wanted: bool) -> None:
         if wanted != self.kept:

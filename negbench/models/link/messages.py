@@ -34,9 +34,10 @@ class Messages:
     def without(self, left: Tensor, right: Tensor) -> "Messages":
         """Less these pairs, in both directions. They need not be edges."""
         keys, width = self.whole.forbidden.keys, self.whole.n_nodes
-        wanted = torch.cat([left * width + right, right * width + left])
+        # In order, the searches stay in the cache.
+        wanted = torch.cat([left * width + right, right * width + left]).sort().values
         places = torch.searchsorted(keys, wanted).clamp_(max=len(keys) - 1)
-        found = (keys[places] == wanted) & (left != right).repeat(2)
+        found = (keys[places] == wanted) & (wanted // width != wanted % width)
         hits = torch.zeros_like(self.weights).index_add_(0, places, found.float())
         return replace(self, weights=self.weights * (hits == 0))
 
