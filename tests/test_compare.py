@@ -158,6 +158,8 @@ def test_times_from_another_machine_are_left_out(board, cli, monkeypatch):
     monkeypatch.setattr("negbench.training.hardware._processor", lambda: "Another")
     rows = cli(f"compare {MINE} --runs elsewhere --json").lines
     assert [row["method"] for row in rows if row["seconds"]] == [MINE]
+    added = cli(f"reproduce {leaderboard.LEADERBOARD} --add-sampler {MINE} --runs elsewhere")
+    assert added.code == 0 and "Times of shipped rows are left out" in added.out
 
 
 def test_a_row_added_to_a_study_is_tuned_like_the_shipped_ones(board, cli, monkeypatch):

@@ -182,6 +182,14 @@ def test_a_long_command_first_says_how_long(train, monkeypatch):
     assert re.search(r"1 of 6; .* gone of the 10 min expected, about 5 min left", told)
 
 
+def test_runs_that_cannot_be_timed_here_are_foretold_from_the_first(train, monkeypatch):
+    monkeypatch.setattr("negbench.studies.forecast._PAIRS_WORTH_TIMING", 0)
+    monkeypatch.setattr("negbench.studies.forecast.pace_of", lambda *_: 1 / 0)
+    monkeypatch.setattr("negbench.core.progress.LONG_SECONDS", 0)
+    told = train("--seeds 3").err
+    assert told.count("This will take") == 1 and told.index("This will") > told.index(" done: ")
+
+
 def test_a_few_steps_give_the_time_of_an_epoch(monkeypatch):
     task, now, step = Recommend(small_split(), torch.device("cpu")), [0.0], Trainer.step
     config, _ = resolve(SplitFacts.of(task), "mf", "uniform", None, None, [{"batch_size": 16}])

@@ -1,5 +1,6 @@
 """`export` and `clean`."""
 
+import io
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +10,7 @@ import yaml
 
 from negbench import __version__
 from negbench.api.arguments import Outcome, Where
-from negbench.core.files import staged_folder
+from negbench.core.files import write_atomically
 from negbench.core.overrides import read_yaml
 from negbench.core.progress import note
 from negbench.errors import InputError
@@ -59,13 +60,12 @@ def export(
     if (taken := [path for path in places if path.exists()]) and not _is_an_export(out):
         raise InputError(f"{taken[0]} exists, and is not from an export. Choose another --out.")
     config, tables = export_tables(run_id, top, hide_test, where)
-    with staged_folder(out.resolve()) as staged:
-        for name, table in tables.items():
-            pyarrow.parquet.write_table(table, staged / f"{name}.parquet")
-        text = yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
-        (staged / _CONFIG).write_text(text, encoding="utf-8")
-    for name in (name for name in _TABLES if name not in tables and taken):
-        (out / f"{name}.parquet").unlink(missing_ok=True)
+    for path in taken[1:]:
+        path.unlink()
+    write_atomically(out / _CONFIG, yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+    for name, table in tables.items():
+        pyarrow.parquet.write_table(table, content := io.BytesIO())
+        write_atomically(out / f"{name}.parquet", content.getvalue())
 
     lines: list[dict[str, Any]] = [
         {"file": str(out / f"{name}.parquet"), "rows": len(table), "columns": table.column_names}

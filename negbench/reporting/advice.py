@@ -65,12 +65,17 @@ def _advice(rows: list[Row], metric: str) -> str:
     verdict += "; take the cheapest"
     if len(close) < len(tied):
         verdict += " within a standard error of the best"
-    if len({record.machine for row in close for record in row.records}) > 1:
+    if not times_compare(close):
         return (
             f"{verdict}. They ran on different hardware, so their times do not say which.{caveat}"
         )
     cheapest = min(close, key=lambda row: _mean(row, "seconds"))
     return f"{verdict}, {cheapest.label} ({_mean(cheapest, 'seconds'):.1f} s).{caveat}"
+
+
+def times_compare(rows: Sequence[Row]) -> bool:
+    machines = {record.machine for row in rows for record in row.records}
+    return len(machines) == 1 and all(row.values("seconds") for row in rows)
 
 
 def _mean(row: Row, metric: str) -> float:

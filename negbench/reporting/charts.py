@@ -110,7 +110,7 @@ def _scatter(
 
 
 def _cost(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
-    if metric not in TIMES:
+    if metric not in TIMES and all(row.values("seconds") for row in rows):
         points = _scatter(
             rows, lambda row: row.values("seconds"), lambda r: [100 * v for v in r.values(metric)]
         )

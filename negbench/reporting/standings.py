@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from negbench.core.progress import duration
-from negbench.reporting.advice import FEWEST_USERS, names_of, too_few_users
+from negbench.reporting.advice import FEWEST_USERS, names_of, times_compare, too_few_users
 from negbench.reporting.render.page import Content, Table
 from negbench.reporting.render.titles import short
 from negbench.reporting.rows import Row, Section
@@ -50,8 +50,7 @@ class Standings:
             if difference := compare(best, row, self.metric):
                 noise = difference.noise
             close += [row] if noise and gap**2 <= noise.variance else []
-        timed = all(row.values("seconds") for row in close)
-        if not timed or len({record.machine for row in close for record in row.records}) > 1:
+        if not times_compare(close):
             return best
         return min(close, key=lambda row: fmean(row.values("seconds")))
 

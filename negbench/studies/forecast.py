@@ -4,19 +4,21 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import inf
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import torch
 
-from negbench.core.plugins import running
 from negbench.core.progress import LONG_SECONDS, duration, foretell
 from negbench.core.registry import MODELS, TASKS
 from negbench.data.splits.split import stored_split
 from negbench.results.identity import plug_ins_of
 from negbench.results.record import Record
+from negbench.results.store import RunFolder
 from negbench.training.job import Job
 from negbench.training.pace import Pace, pace_of, usual_epochs
+from negbench.training.runner import with_plug_ins
 
 Kind = tuple[str | None, ...]  # of runs that take about as long as each other
 _PAIRS_WORTH_TIMING = 2e6  # over all the epochs of a command
@@ -60,9 +62,10 @@ class Forecast:
         counts = [(self._examples[kind], count) for kind, count in self._expected.items()]
         trained = [(job, n) for job, n in counts if job.config.training]
         work = sum(n * job.data.counts["train"] * _usual_epochs(job) for job, n in trained)
-        if sum(n for _, n in trained) > 1 and work > _PAIRS_WORTH_TIMING:
-            for job, _ in trained:
-                self.pace(job)
+        if self._expected.total() > 1 and work > _PAIRS_WORTH_TIMING:
+            known = [self.pace(job) or kind_of(job) in self._took for job, _ in trained]
+            if not any(known):  # it has to wait for a record
+                return
         self._task, left = None, self.left()
         self._said = left if left > LONG_SECONDS else 0
         foretell("This", left, whole=True)
@@ -72,7 +75,7 @@ class Forecast:
         # With processes of their own, a plug-in that crashes is to take no other run with it.
         if kind not in self._paces and self.here and not (plug_ins and self.workers > 1):
             try:
-                with running(plug_ins):
+                with with_plug_ins(job, job.record(status="done"), RunFolder(Path(job.id))):
                     self._paces[kind] = pace_of(self._task_of(job), job.config)
             except (Exception, SystemExit):  # the run itself will say what is wrong
                 self._paces[kind] = None

@@ -192,8 +192,9 @@ def _place_of(cell: Cell, execution: Execution) -> Execution:
 
 
 def expect(cells: Sequence[Cell], execution: Execution) -> None:
-    """Tells the forecast of their runs."""
-    execution.forecast.expect({job.id: job for cell in cells for job in cell.jobs()}.values())
+    """Tells the forecast of their runs that are not stored."""
+    places = ((job, _place_of(cell, execution)) for cell in cells for job in cell.jobs())
+    execution.forecast.expect({j.id: j for j, place in places if not place.stored(j)}.values())
 
 
 def run_cells(cells: Sequence[Cell], execution: Execution) -> list[list[Record]]:

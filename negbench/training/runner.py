@@ -44,7 +44,7 @@ class Runner:
             if not folder.retraining.exists() and (finished := folder.finished()):
                 return finished
             try:
-                with _with_plug_ins(job, record, folder):
+                with with_plug_ins(job, record, folder):
                     self._complete(job, record, folder)
             except (DivergedError, BrokenPartError) as error:
                 prefix = "diverged: " * isinstance(error, DivergedError)
@@ -155,7 +155,7 @@ def _refitted(whole: Task[Any], record: Record, folder: RunFolder) -> Model:
 
 
 @contextmanager
-def _with_plug_ins(job: Job, record: Record, folder: RunFolder) -> Iterator[None]:
+def with_plug_ins(job: Job, record: Record, folder: RunFolder) -> Iterator[None]:
     """Notes in the record what they read."""
     plug_ins = plug_ins_of(job.config).values()
     if not plug_ins:

@@ -135,6 +135,8 @@ class Execution:
             forecast.passed([record])
             status = f" ({done} of {len(jobs)}; {forecast.status()})" * forecast.goes_on
             note(f"Run {record.id} {record.status}: {record.dataset}, {record.title}{status}")
+            if forecast.goes_on:
+                forecast.announce()
             yield record
 
     def _local_threads(self) -> int:

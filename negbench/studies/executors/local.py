@@ -52,7 +52,8 @@ class Crew:
         self.worker = Worker()
         self.idle: list[ProcessPoolExecutor] = []
         self.lifeline, self.held = multiprocessing.Pipe(duplex=False)
-        torch.set_num_threads(threads)
+        self.threads_after = threads if count == 1 else torch.get_num_threads()
+        torch.set_num_threads(threads)  # also for the steps that a forecast times here
 
     def run(self, jobs: Sequence[Job], store: RunStore) -> Iterator[Record]:
         if self.count > 1:
@@ -95,6 +96,7 @@ class Crew:
         for pool in self.idle:
             pool.shutdown()
         self.held.close()
+        torch.set_num_threads(self.threads_after)
 
 
 @contextmanager
