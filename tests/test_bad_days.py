@@ -118,10 +118,10 @@ def stopped_by(cli, monkeypatch):
     run_epoch = Trainer.run_epoch
 
     def run(error, options=""):
-        def failing(self):
+        def failing(self, validated):
             if len(self.state.progress.history) == 2:
                 raise error
-            run_epoch(self)
+            run_epoch(self, validated)
 
         with monkeypatch.context() as patch:
             patch.setattr(Trainer, "run_epoch", failing)
