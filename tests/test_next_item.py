@@ -286,6 +286,19 @@ def test_gbce_is_bce_on_a_power_of_the_positives_probability(k, t, beta):
     assert loss(batch, negatives, api.View(table, 1)).item() == approx(expected.item(), rel=1e-4)
 
 
+@pytest.mark.parametrize("k", [1, 30])
+def test_centred_gbce_starts_at_the_best_constant_and_weighs_a_positive_as_one(k):
+    graph, shift = Graph(torch.tensor([[0, 1]]), 101, 1), torch.zeros((), requires_grad=True)
+    table = torch.cat([shift.view(1, 1), torch.ones(100, 1)])
+    negatives = api.Negatives(torch.arange(2, 2 + k)[None], torch.ones(1, k, dtype=torch.bool))
+    step, beta = (api.Batch.of(graph.edges), negatives), 1 - 0.75 * (1 - k / 99)
+    loss = Gbce(Gbce.Config(centred=True), graph, 1)(*step, api.View(table, 1))
+    assert torch.autograd.grad(loss, shift)[0].item() == approx(0, abs=1e-6)
+    moved = torch.cat([torch.tensor([[math.log(beta / k)]]), torch.ones(100, 1)])
+    printed = Gbce(Gbce.Config(), graph, 1)(*step, api.View(moved, 1))
+    assert_close(loss, printed * (k + 1) / beta)
+
+
 def test_from_the_command_line(cli):
     data = "--task next-item --set data.users=200 --set data.items=100 --set data.interactions=1200"
     runs = cli(

@@ -247,11 +247,13 @@ task:
   recommend:
     code: recommend.task:Recommend
     summary: Rank all unseen items for each user
+    set: {gbce.centred: true}
     references: [ease, ials, gf-cf]
     shortlist: {mf: [uniform, dns, recommended]}
   next-item:
     code: next_item.task:NextItem
     summary: Rank all items for what comes next in each user's history
+    set: {gbce.centred: true}
     references: [markov]
     shortlist: {sasrec: [uniform, shared, full]}
   link:

@@ -2,6 +2,11 @@
 
 (beta softplus(-s_i) + sum of softplus(s_j)) / (k + 1), where beta = 1 - t (1 - alpha) and alpha is
 that share, k / (n - 1). With t = 1 the sigmoid of a score aims at the item's probability.
+
+`centred` is negbench's. It adds log(beta / k) to every score, which is the best guess of a model
+that knows nothing and changes no ranking. Without it, a model with no bias first has to push all
+scores far below zero, and then lingers at the ranking by popularity. It also divides by beta in
+place of k + 1, so that a positive weighs 1 and `l2` is as strong as with the other losses.
 """
 
 from typing import Annotated
@@ -21,6 +26,7 @@ from negbench.models.view import View
 class Gbce(Loss):
     class Config(Settings):
         t: Annotated[float, Field(ge=0, le=1)] = 0.75
+        centred: bool = False
 
     config: Config
     citation = "Petrov and Macdonald 2023"
@@ -29,8 +35,10 @@ class Gbce(Loss):
 
     def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         (positive, negative), k = negatives.scores(batch, scorer), negatives.counts()
-        alpha = (k / max(1, self.graph.n_targets - 1)).clamp(max=1)
+        alpha = (k.clamp(min=1) / max(1, self.graph.n_targets - 1)).clamp(max=1)
         beta = 1 - self.config.t * (1 - alpha)
-        return (beta * softplus(-positive) + (softplus(negative) * negatives.valid).sum(1)) / (
-            k + 1
-        )
+        if self.config.centred:
+            start = (beta / k.clamp(min=1)).log()
+            positive, negative = positive + start, negative + start[:, None]
+        against = (softplus(negative) * negatives.valid).sum(1)
+        return (beta * softplus(-positive) + against) / (beta if self.config.centred else k + 1)

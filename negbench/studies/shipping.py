@@ -40,7 +40,8 @@ def commit() -> str | None:
 def _request_key(request: DataRequest) -> str:
     manifest = manifests().get(request.dataset.lower())
     protocol = manifest and [manifest.split, manifest.node_split, manifest.ratios, manifest.content]
-    return digest([request.model_dump(mode="json", exclude_defaults=True), protocol])
+    usual = [manifest.data] if manifest and manifest.data else []
+    return digest([request.model_dump(mode="json", exclude_defaults=True), protocol, *usual])
 
 
 @dataclass

@@ -4,6 +4,8 @@ notes:
     Each row has its own default loss and number of negatives: bce and 1 for uniform, popularity, dns and ahns; a softmax and 8 for
     unbiased and debiased, 128 for in-batch and logq, 256 for mixed and 1,024 for shared.
     So unbiased is debiased without its weights.
+  - >-
+    Three trials are a small budget: the defaults, one other learning rate and dropout, and one other value of the method's own settings.
 datasets: [beauty]
 models: [sasrec, markov]
 samplers: [uniform, popularity, dns, ahns, unbiased, debiased, in-batch, logq, mixed, shared, full]
