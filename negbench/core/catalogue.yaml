@@ -253,7 +253,8 @@ task:
   next-item:
     code: next_item.task:NextItem
     summary: Rank all items for what comes next in each user's history
-    set: {gbce.centred: true}
+    # A batch counts users here, and these two size theirs in pairs.
+    set: {gbce.centred: true, recommended.batch_size: 128, directau.batch_size: 128}
     references: [markov]
     shortlist: {sasrec: [uniform, shared, full]}
   link:
