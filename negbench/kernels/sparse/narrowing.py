@@ -7,6 +7,7 @@ from torch import Tensor
 from negbench.kernels.compiler.jit import Array, array, kernel
 from negbench.kernels.graph import PairSet
 from negbench.kernels.sparse.propagate import SparseMatrix
+from negbench.kernels.transfer import CPU, moved
 
 
 def narrowing(
@@ -17,19 +18,20 @@ def narrowing(
     Applied in order, they give the rows `wanted` of `steps` products with the whole matrix, at the
     places that come second. The first block takes every row of its input.
     """
-    device, pattern = wanted.device, matrix.pattern
-    whole = array(pattern.starts.cpu()), array(pattern.columns.cpu()), array(matrix.values.cpu())
-    hops = _hops_from(whole[0], whole[1], array(wanted.cpu()), steps)
+    pattern = matrix.pattern
+    starts, columns, ends = map(array, moved([pattern.starts, pattern.columns, wanted], CPU))
+    hops = _hops_from(starts, columns, ends, steps)
+    reaches = [pair for far in range(steps, 0, -1) for pair in ((far - 1, far), (far, far - 1))]
+    arrays = [each for r, c in reaches for each in _block(starts, columns, hops <= r, hops <= c)]
+    arrays.append(np.unique(ends, return_inverse=True)[1])
+    *parts, places = moved(list(map(torch.from_numpy, arrays)), wanted.device)
 
-    def block(row_hops: int, column_hops: int) -> SparseMatrix:
-        arrays = _block(*whole, hops <= row_hops, hops <= column_hops)
-        starts, columns, keys, values = (torch.from_numpy(each).to(device) for each in arrays)
-        return SparseMatrix(
-            PairSet(starts, columns, keys, int((hops <= column_hops).sum())), values
-        )
+    def block(index: int) -> SparseMatrix:
+        own_starts, own_columns, keys, entries = parts[4 * index : 4 * index + 4]
+        width = int((hops <= reaches[index][1]).sum())
+        return SparseMatrix(PairSet(own_starts, own_columns, keys, width), matrix.values[entries])
 
-    blocks = [(block(far - 1, far), block(far, far - 1)) for far in range(steps, 0, -1)]
-    return blocks, wanted.unique(return_inverse=True)[1]
+    return [(block(2 * step), block(2 * step + 1)) for step in range(steps)], places
 
 
 @kernel("i8[::1](i8[::1], i8[::1], i8[::1], i8)")
@@ -44,20 +46,19 @@ def _hops_from(starts: Array, columns: Array, sources: Array, most: int) -> Arra
     return hops
 
 
-@kernel("Tuple((i8[::1], i8[::1], i8[::1], f4[::1]))(i8[::1], i8[::1], f4[::1], b1[::1], b1[::1])")
-def _block(
-    starts: Array, columns: Array, values: Array, row_kept: Array, column_kept: Array
-) -> tuple[Array, Array, Array, Array]:
+@kernel("UniTuple(i8[::1], 4)(i8[::1], i8[::1], b1[::1], b1[::1])")
+def _block(starts: Array, columns: Array, row_kept: Array, column_kept: Array) -> tuple[Array, ...]:
+    """Its starts, columns and keys, and the places of its entries in the whole."""
     rows, renumbered = np.flatnonzero(row_kept), np.cumsum(column_kept) - 1
     width, most = renumbered[-1] + 1, (starts[rows + 1] - starts[rows]).sum()
-    own_starts, own_values = np.zeros(len(rows) + 1, np.int64), np.empty(most, np.float32)
+    own_starts, entries = np.zeros(len(rows) + 1, np.int64), np.empty(most, np.int64)
     own_columns, keys = np.empty(most, np.int64), np.empty(most, np.int64)
     size = 0
     for own_row, row in enumerate(rows):
         for place in range(starts[row], starts[row + 1]):
             if column_kept[columns[place]]:
-                own_columns[size], own_values[size] = renumbered[columns[place]], values[place]
+                own_columns[size], entries[size] = renumbered[columns[place]], place
                 keys[size] = own_row * width + own_columns[size]
                 size += 1
         own_starts[own_row + 1] = size
-    return own_starts, own_columns[:size], keys[:size], own_values[:size]
+    return own_starts, own_columns[:size], keys[:size], entries[:size]

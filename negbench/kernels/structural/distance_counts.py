@@ -10,6 +10,7 @@ from torch import Tensor
 from negbench.errors import InputError
 from negbench.kernels.compiler.jit import Array, array, check_index, kernel
 from negbench.kernels.graph import Graph
+from negbench.kernels.transfer import CPU, moved
 
 MAX_MEMBERS = 2**29  # five bytes each
 
@@ -31,7 +32,7 @@ class DistanceCounter:
 
         Index 0 stands for beyond `hops`, and a node counts as 1 hop from itself.
         """
-        ends = array(left.cpu()), array(right.cpu())
+        ends = map(array, moved([left, right], CPU))
         counts = _count(self.starts, self.members, self.distances, self.hops, *ends)
         return torch.from_numpy(counts).to(left.device)
 

@@ -14,6 +14,7 @@ from torch import Tensor
 from negbench.errors import InputError
 from negbench.kernels.compiler.jit import Array, array, check_index, first_order, kernel
 from negbench.kernels.graph import Graph
+from negbench.kernels.transfer import CPU, moved
 
 MAX_ENTRIES = 2**27  # about 40 bytes each while the matrix is being built
 
@@ -49,7 +50,7 @@ class Neighbourhoods:
 
     def overlap(self, weights: Tensor, left: Tensor, right: Tensor) -> Tensor:
         """For each pair (u, v), the sum over w of M[u, w] M[v, w] weights[w]."""
-        sums: Tensor = _Overlap.apply(weights.cpu(), self, left.cpu(), right.cpu())
+        sums: Tensor = _Overlap.apply(weights.cpu(), self, *moved([left, right], CPU))
         return sums.to(weights.device)
 
 

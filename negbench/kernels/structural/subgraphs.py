@@ -11,6 +11,7 @@ from torch import Tensor
 
 from negbench.kernels.compiler.jit import Array, array, check_index, kernel, random_bits
 from negbench.kernels.graph import Graph, PairSet
+from negbench.kernels.transfer import moved
 
 _OUTSIDE, _PASSED_OVER = -1, -2  # a node's place, where it has none in the subgraph
 
@@ -45,9 +46,9 @@ class Enclosing:
         """`measures` must be those of the same pairs."""
         n_nodes, n_entries = measures.sum(0).tolist()
         arrays = _extract(*self.arguments, array(pairs.cpu()), n_nodes, n_entries)
-        nodes, labels, ends, *rows = (torch.from_numpy(a).to(self.device) for a in arrays)
-        starts, columns, keys = rows
-        sizes, adjacency = measures[:, 0].to(self.device), PairSet(starts, columns, keys, n_nodes)
+        vectors = [measures[:, 0], *map(torch.from_numpy, arrays)]
+        sizes, nodes, labels, ends, starts, columns, keys = moved(vectors, self.device)
+        adjacency = PairSet(starts, columns, keys, n_nodes)
         return Subgraphs(sizes, nodes, labels, ends.view(2, -1), adjacency)
 
 
