@@ -36,3 +36,7 @@ layouts:
       ind.pubmed.graph: sha256:5b89f0036ca22909471f1e6558eb42fa06e0c730a577bde5b058b40638f81dc9
       ind.pubmed.test.index: sha256:b101d421688bbaecbd82e8a18f1e282378d6830f3a37666f28ebc47f844341b5
 counts: {nodes: 19717, pairs: 44324, features: 500}
+paper: &ncn
+  {ncn.lr: 0.0044, ncn.batch_size: 2048, ncn.input_dropout: 0.3, ncn.dropout: 0.1,
+   ncn.output_dropout: 0.0, ncn.edge_dropout: 0.0}
+defaults: *ncn
