@@ -23,9 +23,10 @@ from negbench.kernels.embedding.penalty import squared_norm, squared_norm_plain
 from negbench.kernels.embedding.topk import top_unseen, top_unseen_plain
 from negbench.kernels.graph import Graph, PairSet
 from negbench.kernels.logsumexp import masked_logsumexp, masked_logsumexp_plain
-from negbench.kernels.sampling.best_of import best_of, best_of_plain
+from negbench.kernels.sampling.best_of import best_of, best_of_plain, best_places
 from negbench.kernels.sampling.masks import outside, outside_plain
-from negbench.kernels.sampling.non_neighbours import NonNeighbours
+from negbench.kernels.sampling.non_neighbours import NonNeighbours, random_fractions
+from negbench.kernels.sampling.weighted_draws import columns_at_plain, draw_columns
 from negbench.kernels.sparse.gram import weighted_partners
 from negbench.kernels.sparse.mean_of_powers import MeanOfPowers
 from negbench.kernels.sparse.propagate import normalised, propagate
@@ -457,3 +458,27 @@ def test_rows_that_are_stored_once_act_as_their_copies(weights):
         ]
 
     assert_close(answers(shared), answers(copies))
+
+
+@pytest.mark.parametrize(("n", "k"), [(1, 1), (9, 9), (72, 8), (200, 3)])
+def test_best_places_is_a_stable_sort(n, k, device):
+    merits = torch.randint(6, (300, n)).float().log()  # with many equals, and -inf
+    expected = [sorted(range(n), key=lambda j, row=row: -row[j])[:k] for row in merits.tolist()]
+    assert best_places(merits.to(device), k).tolist() == expected
+
+
+def test_weighted_columns_are_those_of_the_plain_search():
+    weights, rows = torch.rand(7, 50) * (torch.rand(7, 50) < 0.5), torch.randint(7, (400,))
+    drawn = draw_columns(weights, rows, 3, torch.Generator().manual_seed(0))
+    fractions = random_fractions(400, 3, torch.Generator().manual_seed(0))
+    assert torch.equal(drawn, columns_at_plain(weights, rows, fractions))
+    assert weights[rows[:, None], drawn].all()
+
+
+@pytest.mark.parametrize("most_bits", [0, 2**28])
+def test_a_set_of_pairs_is_the_same_searched_or_looked_up(most_bits, monkeypatch):
+    monkeypatch.setattr("negbench.kernels.graph._MOST_BITS", most_bits)
+    dense = torch.rand(20, 37) < 0.3
+    pairs = PairSet.of(dense.nonzero(), 20, 37)
+    assert torch.equal(pairs.contains(torch.arange(20)[:, None], torch.arange(37)), dense)
+    assert not pairs.contains(torch.arange(20)[:, None], torch.tensor([-1, 37])).any()

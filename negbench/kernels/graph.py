@@ -11,6 +11,8 @@ from torch.nn.functional import embedding_bag
 
 from negbench.kernels.compiler.jit import Array, array, check_index, kernel
 
+_MOST_BITS = 2**28  # beyond 32 MB, a set of pairs is searched and not looked up
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -174,10 +176,20 @@ class PairSet:
         if not rows.is_cpu:
             return self.contains_plain(rows, columns)
         rows, columns = torch.broadcast_tensors(self.stored(rows), columns)
-        found = _contains(
-            *map(array, (self.starts, self.columns, rows.flatten(), columns.flatten()))
-        )
+        pairs = array(rows).ravel(), array(columns).ravel()
+        if (len(self.starts) - 1) * self.width <= _MOST_BITS:
+            found = _marked(self._bits, self.width, *pairs)
+        else:
+            found = _contains(array(self.starts), array(self.columns), *pairs)
         return torch.from_numpy(found).view(rows.shape)
+
+    @cached_property
+    def _bits(self) -> Array:
+        """A bit for every possible pair."""
+        bits = np.zeros((len(self.starts) - 1, self.width // 8 + 1), np.uint8)
+        rows, columns = array(self.rows), array(self.columns)
+        np.bitwise_or.at(bits, (rows, columns >> 3), (1 << (columns & 7)).astype(np.uint8))
+        return bits
 
     def contains_plain(self, rows: Tensor, columns: Tensor) -> Tensor:
         wanted = (self.stored(rows) * self.width + columns).contiguous()
@@ -191,6 +203,16 @@ class PairSet:
         owners = torch.repeat_interleave(lengths)
         shift = self.starts[rows] - (lengths.cumsum(0) - lengths)
         return owners, self.columns[torch.arange(len(owners), device=rows.device) + shift[owners]]
+
+
+@kernel("b1[::1](u1[:, ::1], i8, i8[::1], i8[::1])")
+def _marked(bits: Array, width: int, rows: Array, wanted: Array) -> Array:
+    found = np.zeros(len(rows), np.bool_)
+    for n in range(len(rows)):
+        check_index(rows[n], len(bits))
+        if 0 <= wanted[n] < width:
+            found[n] = bits[rows[n], wanted[n] >> 3] >> (wanted[n] & 7) & 1
+    return found
 
 
 @kernel("b1[::1](i8[::1], i8[::1], i8[::1], i8[::1])")

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from negbench.kernels.embedding.pair_mlp import pair_mlp
 from negbench.kernels.graph import Graph
+from negbench.kernels.sampling.best_of import best_places
 from negbench.models.view import View
 
 
@@ -46,7 +47,7 @@ class PropensityNetwork(nn.Module):
 def list_mle(phi: Tensor, order_by: Tensor, counted: Tensor) -> Tensor:
     """ListMLE (Xia et al. 2008): -log P(picking by softmax(phi) gives the order)."""
     # What is not counted comes last, where no sum of the others reaches it.
-    order = order_by.detach().where(counted, torch.inf).argsort(dim=1, stable=True)
+    order = best_places(order_by.detach().neg().where(counted, -torch.inf), phi.shape[1])
     worst_first = phi.gather(1, order)
     terms = worst_first.exp().cumsum(1).log() - worst_first  # phi <= 1, so exp is safe
     return (terms * counted.gather(1, order)).sum(1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Self
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
@@ -125,7 +126,7 @@ class SharedOutside(SharedNegatives):
 
 def _distinct(anchors: Tensor) -> tuple[Tensor, Tensor]:
     """And each row's place among them. On a GPU, finding them would cost more than it saves."""
-    distinct, places = anchors.unique(return_inverse=True)
+    distinct, places = map(torch.from_numpy, np.unique(anchors.numpy(), return_inverse=True))
     return torch.cat([distinct, distinct[: -len(distinct) % _ROWS]]), places
 
 

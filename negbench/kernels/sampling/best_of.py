@@ -1,10 +1,12 @@
-"""The best of each short list of candidates, for which PyTorch's `argmax` is slow on a CPU."""
+"""The best of each short list of candidates, for which PyTorch is slow on a CPU."""
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from negbench.kernels.compiler.jit import Array, array, is_cpu_float, kernel
+
+_SHORT, _ROWS = 128, 128  # the longest list that is ranked by comparing all pairs; lists at once
 
 
 def best_of(candidates: Tensor, merits: Tensor) -> Tensor:
@@ -18,6 +20,38 @@ def best_of(candidates: Tensor, merits: Tensor) -> Tensor:
 
 def best_of_plain(candidates: Tensor, merits: Tensor) -> Tensor:
     return candidates.reshape(merits.shape).gather(-1, merits.argmax(-1, keepdim=True))[..., 0]
+
+
+def best_places(merits: Tensor, k: int) -> Tensor:
+    """The places (lists, k) of the highest merits (lists, n), best first and equals in order."""
+    if is_cpu_float(merits) and merits.shape[1] <= _SHORT:
+        return torch.from_numpy(_best_places(array(merits), k))
+    return merits.argsort(dim=1, descending=True, stable=True)[:, :k]
+
+
+@kernel("i8[:, ::1](f4[:, ::1], i8)")
+def _best_places(merits: Array, k: int) -> Array:
+    n = merits.shape[1]
+    places = np.zeros((len(merits), k), np.int64)
+    # Lists lie side by side, so that one instruction compares in many of them.
+    values, ranks = np.zeros((n, _ROWS), np.float32), np.empty(_ROWS, np.int32)
+    for first in range(0, len(merits), _ROWS):
+        count = min(_ROWS, len(merits) - first)
+        for row in range(count):
+            for j in range(n):
+                values[j, row] = merits[first + row, j]
+        for i in range(n):
+            ranks[:] = 0
+            for j in range(i):
+                for row in range(_ROWS):
+                    ranks[row] += np.int32(values[j, row] >= values[i, row])
+            for j in range(i + 1, n):
+                for row in range(_ROWS):
+                    ranks[row] += np.int32(values[j, row] > values[i, row])
+            for row in range(count):
+                if ranks[row] < k:
+                    places[first + row, ranks[row]] = i
+    return places
 
 
 @kernel("i8[::1](i8[:, ::1], f4[:, ::1])")

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from negbench.kernels.compiler.jit import Array, array, check_index, is_cpu_float, kernel
 from negbench.kernels.graph import Graph
 from negbench.kernels.sampling.masks import outside
 from negbench.kernels.sampling.non_neighbours import random_fractions
@@ -28,11 +30,40 @@ def draw_columns(weights: Tensor, rows: Tensor, k: int, generator: torch.Generat
 
     Weights become whole numbers, so that no rounding can draw one that is zero.
     """
+    fractions = random_fractions(len(rows), k, generator)
+    if not is_cpu_float(weights):
+        return columns_at_plain(weights, rows, fractions)
+    return torch.from_numpy(_columns_at(*map(array, (weights, weights.amax(1), rows, fractions))))
+
+
+def columns_at_plain(weights: Tensor, rows: Tensor, fractions: Tensor) -> Tensor:
     lengths = (weights / weights.amax(1, keepdim=True).clamp(min=1e-30) * 2**28).ceil_().long()
     totals = lengths.sum(1)
-    fractions = random_fractions(len(rows), k, generator)
     points = (totals.cumsum(0) - totals)[rows, None] + (fractions * totals[rows, None]).long()
     return torch.searchsorted(lengths.flatten().cumsum(0), points, right=True) % weights.shape[1]
+
+
+@kernel("i8[:, ::1](f4[:, ::1], f4[::1], i8[::1], f8[:, ::1])")
+def _columns_at(weights: Array, largest: Array, rows: Array, fractions: Array) -> Array:
+    """Quickest when equal rows are adjacent."""
+    columns, ends = np.empty(fractions.shape, np.int64), np.empty(weights.shape[1], np.int64)
+    for b in range(len(rows)):
+        row = rows[b]
+        if b == 0 or row != rows[b - 1]:
+            check_index(row, len(weights))
+            unit = max(largest[row], np.float32(1e-30))
+            for j in range(len(ends)):
+                ends[j] = np.int32(np.ceil(weights[row, j] / unit * np.float32(2**28)))
+            for j in range(1, len(ends)):
+                ends[j] += ends[j - 1]
+        for j in range(fractions.shape[1]):
+            point, place, remaining = np.int64(fractions[b, j] * ends[-1]), 0, len(ends) - 1
+            while remaining > 0:
+                step = (remaining + 1) // 2
+                place += step * (ends[np.uint64(place + step - 1)] <= point)
+                remaining -= step
+            columns[b, j] = place
+    return columns
 
 
 def draw_weighted(
@@ -55,7 +86,7 @@ def draw_weighted(
     for block, repeats in zip(*pieces, strict=True):
         allowed = allowed_targets(graph, block)
         weights = weights_of(block) * allowed
-        weights = weights.where(weights.any(1, keepdim=True), allowed)
+        weights += allowed * (weights.amax(1, keepdim=True) == 0)
         rows = torch.repeat_interleave(repeats)
         places = by_anchor[done : done + len(rows)]
         targets[places] = graph.first_target + draw_columns(weights, rows, k, generator)

@@ -10,7 +10,7 @@ from pydantic import model_validator
 
 from negbench.core.component import Range
 from negbench.core.settings import Count, Settings
-from negbench.kernels.sampling.best_of import best_of
+from negbench.kernels.sampling.best_of import best_of, best_places
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
@@ -39,6 +39,10 @@ class Dns(Sampler):
         candidates = self.uniform(batch.anchors, k * pool)
         scores = scorer.score(batch.anchors, candidates.targets).view(-1, k, pool)
         if top > 1:
-            place = scores.topk(top).indices.gather(2, (self.random(len(batch), k, 1) * top).long())
+            place = (
+                best_places(scores.view(-1, pool), top)
+                .reshape(-1, k, top)
+                .gather(2, (self.random(len(batch), k, 1) * top).long())
+            )
             scores.scatter_(2, place, torch.inf)
         return Negatives(best_of(candidates.targets, scores), candidates.valid[:, :k])

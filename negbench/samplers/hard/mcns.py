@@ -74,13 +74,13 @@ class Mcns(Sampler):
 
     def _propose(self, here: Tensor, coin: Tensor, place: Tensor) -> Tensor:
         row = here - self.graph.first_target
-        nearby = self.near[row, (place * self.n_near[row]).long()]
+        nearby = self.near.take(row * self.near.shape[1] + (place * self.n_near.take(row)).long())
         anywhere = self.graph.first_target + (place * self.graph.n_targets).long()
         return nearby.where((coin < 0.5) & (nearby >= 0), anywhere)
 
     def _proposal_chance(self, source: Tensor, target: Tensor) -> Tensor:
         row, uniform = source - self.graph.first_target, 1 / self.graph.n_targets
-        count = self.n_near[row]
+        count = self.n_near.take(row)
         local = (self.near_pairs.contains(row, target) / count).where(count > 0, uniform)
         return (uniform + local) / 2
 

@@ -14,7 +14,7 @@ from torch import Tensor
 from negbench.core.component import Capability, Range
 from negbench.core.settings import Count, Settings
 from negbench.kernels.memory import check_fits
-from negbench.kernels.sampling.best_of import best_of
+from negbench.kernels.sampling.best_of import best_of, best_places
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
@@ -53,7 +53,8 @@ class Srns(Sampler):
     @torch.no_grad()
     def sample(self, batch: Batch, scorer: View) -> Negatives:
         valid = self.non_neighbours.free[batch.anchors, None] > 0
-        remembered = Negatives(self.memory[batch.anchors], valid.expand(-1, self.config.memory))
+        memory = self.memory.index_select(0, batch.anchors)
+        remembered = Negatives(memory, valid.expand_as(memory))
         merit = _hardness(batch, remembered, scorer)
         if self.epoch >= 2:
             history = torch.stack(
@@ -66,13 +67,14 @@ class Srns(Sampler):
 
     def _update_memory(self, anchors: Tensor, scorer: View) -> None:
         """Once for each anchor of the batch: keep S1 of S1 + S2, by softmax without replacement."""
-        if anchors.is_cpu:
-            anchors = anchors.unique()  # on a GPU, waiting for the count would cost more
+        if anchors.is_cpu:  # on a GPU, waiting for the count would cost more
+            anchors = (anchors.bincount() > 0).nonzero()[:, 0]
         config = self.config
-        both = torch.cat([self.memory[anchors], self.uniform(anchors, config.newcomers).targets], 1)
-        gumbel = -self.random(*both.shape).log_().neg_().log_()
-        keys = scorer.score(anchors, both) / config.temperature + gumbel
-        kept = both.gather(1, keys.topk(config.memory).indices)
+        newcomers = self.uniform(anchors, config.newcomers).targets
+        both = torch.cat([self.memory.index_select(0, anchors), newcomers], 1)
+        gumbel = self.random(*both.shape).log_().neg_().log_().neg_()
+        keys = gumbel.add_(scorer.score(anchors, both), alpha=1 / config.temperature)
+        kept = both.gather(1, best_places(keys, config.memory))
         # The rows of a repeated anchor all write the draw of its last row.
         rows = torch.arange(len(anchors), device=anchors.device)
         last = rows.new_zeros(self.graph.n_anchors).scatter_reduce_(0, anchors, rows, "amax")

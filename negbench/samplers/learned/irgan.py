@@ -11,6 +11,7 @@ from torch.nn.functional import embedding, normalize
 
 from negbench.core.component import Range
 from negbench.core.settings import Count
+from negbench.kernels.dense import linear
 from negbench.kernels.sampling.weighted_draws import allowed_targets, draw_columns, draw_weighted
 from negbench.losses.negatives import Negatives
 from negbench.models.view import View
@@ -44,7 +45,9 @@ class Irgan(FixedSampler):
         self.optimisers = [torch.optim.Adam([self.rows, self.biases], self.config.generator_lr)]
 
     def logits(self, anchors: Tensor) -> Tensor:
-        return embedding(anchors, self.rows) @ self.rows[self.graph.first_target :].T + self.biases
+        return linear(
+            embedding(anchors, self.rows), self.rows[self.graph.first_target :], self.biases
+        )
 
     @torch.no_grad()
     def chances(self, anchors: Tensor) -> Tensor:

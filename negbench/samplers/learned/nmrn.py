@@ -10,6 +10,8 @@ from torch import Tensor, nn
 from negbench.core.component import Range
 from negbench.core.settings import Count, Settings
 from negbench.kernels.embedding.dot_products import score_pairs
+from negbench.kernels.embedding.gather import gather
+from negbench.kernels.sampling.best_of import best_places
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
@@ -32,22 +34,21 @@ class Nmrn(Sampler):
 
     def sample(self, batch: Batch, scorer: View) -> Negatives:
         candidates = self.uniform(batch.anchors, self.config.pool)
-        log_p = (-self._distances(batch.anchors, candidates.targets)).log_softmax(1)
+        distances = self._distances(batch.anchors, candidates.targets)
+        log_p = (-distances.T).log_softmax(0).T  # along short rows it is several times slower
         gumbel = -self.random(*log_p.shape).log_().neg_().log_()
-        chosen = (log_p.detach() + gumbel).argmax(1, keepdim=True)
+        chosen = best_places(log_p.detach() + gumbel, 1)
         # The chance of the pick given its pool is all that REINFORCE needs.
         self.log_chance = log_p.gather(1, chosen)[:, 0]
         return Negatives(candidates.targets.gather(1, chosen), candidates.valid[:, :1])
 
     def _distances(self, anchors: Tensor, targets: Tensor) -> Tensor:
         points = self.mlp(self.rows)
-        squares, ones = points.square().sum(1, keepdim=True), points.new_ones(len(points), 1)
-        # |a - b|^2 as one dot product, so that no (batch, pool, dim) tensor is built.
-        left, right = (
-            torch.cat([-2 * points, squares, ones], 1),
-            torch.cat([points, ones, squares], 1),
-        )
-        return score_pairs(left, right, anchors, targets).clamp(min=1e-6).sqrt()
+        squares = points.square().sum(1, keepdim=True)
+        # |a - b|^2 from dot products, so that no (batch, pool, dim) tensor is built.
+        lengths = gather(squares, anchors) + gather(squares, targets)[..., 0]
+        products = score_pairs(points, points, anchors, targets)
+        return lengths.sub(products, alpha=2).clamp(min=1e-6).sqrt()
 
     def loss(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         with torch.no_grad():
