@@ -109,7 +109,7 @@ class Standings:
         numbers: dict[str, int] = {}
         for row, line in zip(self.ordered, self.lines(), strict=True):
             marks = [numbers.setdefault(n, len(numbers) + 1) for n in remarks(row, self.section)]
-            label = short(row.label) + " (reference)" * (not row.sampler)
+            label = short(row.label)
             lead = signed(metric, line["lead"])
             if line["lead_high"] is not None:
                 lead += f" ± {100 * (line['lead_high'] - line['lead']):.2f}"
@@ -130,6 +130,11 @@ class Standings:
             f"Verdict is on the claim that {subject} beats the row. Lead is its gain, with a 95% "
             "interval; a score has its standard deviation over the runs."
         )
+        if references := [row for row in self.ordered if not row.sampler]:
+            legend += f" Without negatives, for reference: {names_of(references)}."
+        if len(trials := {line[-2] for line in lines} - {""}) == 1:  # which saves a column
+            legend += f" Tuning trials for each: {trials.pop()}."
+            header, lines = [*header[:-2], header[-1]], [[*each[:-2], each[-1]] for each in lines]
         notes = [legend, *(f"[{n}] {remark}" for remark, n in numbers.items()), *notes]
         title = " on ".join([*self.section.by_model(), title_of(self.section)])
         return Table(title, header, lines, [*notes, *about_times(self.measured)], text_columns=3)
@@ -173,7 +178,7 @@ class Standings:
         """Against all the others."""
         contests = [(rival, c) for rival in self.measured if (c := self.contest(row, rival))]
         if not any(contest.interval for _, contest in contests):
-            return "cannot be told from any other, since single runs prove nothing. Use --seeds 3."
+            return "cannot be told from any other, as these runs give no interval. Add --seeds."
         parts = []
         for verdicts, words in (
             (["does not hold"], "is behind"),

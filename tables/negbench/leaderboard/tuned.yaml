@@ -257,3 +257,44 @@ winners:
     model most-popular: 1
     model gf-cf: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: shared
+  loss: softmax
+  split: published
+  cell: movielens / mf / shared
+  trials: 3
+  valid:
+    recall@20: 0.17932979429329796
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.temperature: 0.13
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: recommended
+  loss: bsl
+  split: published
+  cell: movielens / mf / recommended
+  trials: 3
+  valid:
+    recall@20: 0.17783676177836763
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.temperature: 0.109
+    loss.r: 1.05
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler recommended: 1
+    loss bsl: 1
+  optuna: 5.1.0
