@@ -208,5 +208,5 @@ class Standings:
             if not self.choice.sampler:
                 second = self._choice(samplers)
                 text += f" If you need {second.model}, take {second.label}"
-                text += f" ({100 * self._mean(second):.2f})."
+                text += f" ({100 * self._mean(second):.2f}), chosen in the same way."
             yield text

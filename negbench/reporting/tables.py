@@ -175,7 +175,9 @@ def _remarks(record: Record) -> list[str]:
         if all(record.metrics["valid"][name] <= value for name, value in floor.items()):
             found.append(f"no better than {record.floor.model} on validation")
         # A patience as long as the run turns early stopping off, and says nothing of progress.
-        if training.epochs - (record.best_epoch or 0) < min(training.patience, training.epochs / 2):
+        since_best = training.epochs - (record.best_epoch or 0)
+        late = since_best < min(training.patience, training.epochs / 2)
+        if late and training.schedule == "constant":  # a cosine schedule is meant to run to its end
             found.append(f"cut off at epoch {training.epochs}, perhaps while still improving")
     return found
 

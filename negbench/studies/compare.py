@@ -146,7 +146,8 @@ def compared(dataset: str, wanted: Wanted, execution: Execution) -> tuple[Compar
     cells = _tuned(cells, named, trials, budget, execution)
     row_of = among_shipped(shipment, kept, measure(cells, execution), cells)
 
-    every, notes = [*kept, *cells], shipped_notes() if kept else []
+    every = [*kept, *cells]
+    notes = shipped_notes([*stale, *(cell.label for cell in every)]) if on_board and kept else []
     if left_out := [label for label in stale if label not in {cell.label for cell in every}]:
         notes.append(
             f"Left out: {', '.join(left_out)}. The first is {reasons[left_out[0]]}. "

@@ -1,6 +1,6 @@
 """The shipped leaderboard as it stands, without data, torch or pandas."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from negbench.core.described import described
@@ -28,8 +28,13 @@ def shipped_runs() -> list[ShippedRun]:
     return read_runs(results_file(LEADERBOARD, "tuned"))
 
 
-def shipped_notes() -> list[str]:
-    return list(read_yaml(shipped("tables") / LEADERBOARD / "study.yaml").get("notes", []))
+def shipped_notes(accounted_for: Collection[str]) -> list[str]:
+    """The study's own, and which of its rows have no results."""
+    study = read_yaml(shipped("tables") / LEADERBOARD / "study.yaml")
+    labels = (r if isinstance(r, str) else r.get("label", r["name"]) for r in study["samplers"])
+    blank = ", ".join(label for label in labels if label not in accounted_for)
+    lacking = f"Not measured, for lack of computing time: {blank}. Name one to train it."
+    return [*study.get("notes", []), *[lacking] * bool(blank)]
 
 
 def shipped_comparisons(datasets: Sequence[str], model: str | None) -> list[Comparison]:
@@ -46,7 +51,7 @@ def shipped_comparisons(datasets: Sequence[str], model: str | None) -> list[Comp
                 kept = [(row, own) for row, own in rows if row.model == name or not row.sampler]
                 section = Section(dataset, [row for row, _ in kept])
                 settings: dict[str, Overrides] = {row.label: own for row, own in kept}
-                comparisons.append(Comparison(section, settings, shipped_notes()))
+                comparisons.append(Comparison(section, settings, shipped_notes(settings)))
     return comparisons
 
 

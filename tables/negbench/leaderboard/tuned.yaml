@@ -298,3 +298,69 @@ winners:
     sampler recommended: 1
     loss bsl: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: debiased
+  loss: debiased
+  split: published
+  cell: movielens / mf / debiased
+  trials: 3
+  valid:
+    recall@20: 0.1705374917053749
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.prior_ratio: 6.2
+    loss.co_train: true
+    loss.moment_weight: 27.0
+    loss.order_weight: 0.25
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler debiased: 1
+    loss debiased: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: in-batch
+  loss: softmax
+  split: published
+  cell: movielens / mf / in-batch
+  trials: 3
+  valid:
+    recall@20: 0.12358991373589914
+  set:
+    lr: 0.003
+    l2: 0.003
+    rank_by: score
+    loss.temperature: 0.26
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler in-batch: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: logq
+  loss: logq
+  split: published
+  cell: movielens / mf / logq
+  trials: 3
+  valid:
+    recall@20: 0.15345056403450563
+  set:
+    lr: 0.0026
+    l2: 0.006
+    model.unit_length: false
+    loss.temperature: null
+    loss.form: original
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler logq: 1
+    loss logq: 1
+  optuna: 5.1.0
