@@ -28,7 +28,7 @@ class DirectAu(CosineLoss):
     citation = "Wang et al. 2022"
     needs = (Capability.NO_NEGATIVES, Capability.EDGES)
     defaults = {"rank_by": "score", "batch_size": 1024}  # a step costs the batch's square
-    search = {"gamma": Range(0.1, 10.0, log=True)}
+    search = {"gamma": Range(0.3, 5.0, log=True)}  # with less, all rows fall together
 
     def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         x, y = scorer.anchor_vectors(batch.anchors), scorer.vectors(batch.positives)
