@@ -2,7 +2,8 @@ title: The leaderboard
 notes:
   - >-
     Shipped rows had three trials on validation, the first at their defaults. That is few, and some defaults came from
-    earlier searches on the same pairs, so a new method may need more. The form of debiased was chosen with this test in view.
+    earlier searches on the same pairs, so the lowest rows and a new method may need more. The form of debiased was chosen
+    with this test in view.
   - Shipped times are CPU seconds of one thread, on a machine that had other work.
 datasets: [movielens]
 models: [mf, most-popular, ease, ials, gf-cf]

@@ -364,3 +364,85 @@ winners:
     sampler logq: 1
     loss logq: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: shared
+  loss: bsl
+  split: published
+  cell: movielens / mf / shared+bsl
+  trials: 3
+  valid:
+    recall@20: 0.163735899137359
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.13
+    loss.r: 1.2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss bsl: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: full
+  loss: softmax
+  split: published
+  cell: movielens / mf / full
+  trials: 3
+  valid:
+    recall@20: 0.16887856668878568
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.temperature: null
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler full: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: directau
+  loss: directau
+  split: published
+  cell: movielens / mf / directau
+  trials: 3
+  valid:
+    recall@20: 0.10434638354346383
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.gamma: 1.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler directau: 1
+    loss directau: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: mixed
+  loss: logq
+  split: published
+  cell: movielens / mf / mixed
+  trials: 3
+  valid:
+    recall@20: 0.1683808891838089
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: null
+    loss.form: corrected
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mixed: 1
+    loss logq: 1
+  optuna: 5.1.0
