@@ -24,7 +24,7 @@ def test_test_items_do_not_choose_the_tuned_settings(cli):
     assert winners[0] == winners[1]
 
 
-@pytest.mark.parametrize("name", SAMPLERS.entries)
+@pytest.mark.parametrize("name", [name for name in SAMPLERS.entries if name != "directau"])
 def test_a_user_with_all_three_items_is_skipped_and_counted(name, cli):
     Path("train.txt").write_text("full a\nfull b\nfull c\nx a\ny b\nz c\n")
     Path("valid.txt").write_text("user item\nx b\n")

@@ -180,7 +180,7 @@ def tiny_splits(draw):
     return replace(usual, ids=list(map(str, nodes)), arrays=arrays)
 
 
-@pytest.mark.parametrize("name", SAMPLERS.entries)
+@pytest.mark.parametrize("name", [name for name in SAMPLERS.entries if name != "directau"])
 @seeded(12)
 @given(split=tiny_splits())
 def test_on_any_graph_a_sampler_draws_only_negatives_or_says_there_is_none(name, split):

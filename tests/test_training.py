@@ -73,9 +73,9 @@ def test_an_interrupted_run_resumes_and_ends_like_an_unbroken_one(train, monkeyp
     unbroken = train(f"{options} --runs unbroken").one
     run_epoch, epochs = Trainer.run_epoch, []
 
-    def interrupted_once(self):
+    def interrupted_once(self, validated):
         epochs.append(len(self.state.progress.history))
-        run_epoch(self)
+        run_epoch(self, validated)
         if len(epochs) == 4:
             raise KeyboardInterrupt
 
@@ -236,7 +236,7 @@ def test_a_bad_config_file_is_named(text, train):
 def test_a_large_catalogue_needs_nothing_of_size_users_by_items():
     size = "--set data.users=200000 --set data.items=100000 --set data.interactions=1000000"
     quick = "--ratios 0.994,0.003,0.003 --epochs 1 --batch-size 131072 --device cpu --threads 1"
-    command = f"train --model lightgcn --sampler debiased {size} {quick}".split()
+    command = f"train --model lightgcn --sampler debiased {size} {quick} --no-reference".split()
     process = subprocess.Popen([sys.executable, "-m", "negbench", *command])
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
