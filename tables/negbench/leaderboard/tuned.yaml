@@ -446,3 +446,131 @@ winners:
     sampler mixed: 1
     loss logq: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: srns
+  loss: bpr
+  split: published
+  cell: movielens / mf / srns
+  trials: 3
+  valid:
+    recall@20: 0.17319177173191772
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.memory: 8
+    sampler.temperature: 10.0
+    sampler.alpha: 5.0
+    sampler.warm_up: 50
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler srns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: nmrn
+  loss: bpr
+  split: published
+  cell: movielens / mf / nmrn
+  trials: 3
+  valid:
+    recall@20: 0.15361645653616457
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 4
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler nmrn: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: irgan
+  loss: bce
+  split: published
+  cell: movielens / mf / irgan
+  trials: 3
+  valid:
+    recall@20: 0.12392169873921699
+  set:
+    lr: 0.003
+    l2: 0.003
+    sampler.temperature: 0.2
+    sampler.generator_lr: 0.0003
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler irgan: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: shared
+  loss: sl-at-k
+  split: published
+  cell: movielens / mf / shared+sl-at-k
+  trials: 3
+  valid:
+    recall@20: 0.1678832116788321
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.13
+    loss.weight_temperature: 2.3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss sl-at-k: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: sensei
+  loss: sensei
+  split: published
+  cell: movielens / mf / sensei
+  trials: 3
+  valid:
+    recall@20: 0.13487060384870603
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.nearest: 5
+    sampler.first_phase: 20
+    sampler.first_margin: 0.5
+    sampler.margin: 0.1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler sensei: 2
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: shared
+  loss: ccl
+  split: published
+  cell: movielens / mf / shared+ccl
+  trials: 3
+  valid:
+    recall@20: 0.14996682149966822
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.margin: 0.6
+    loss.weight: 10.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss ccl: 1
+  optuna: 5.1.0
