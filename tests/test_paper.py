@@ -195,14 +195,14 @@ def test_a_few_steps_give_the_time_of_an_epoch(monkeypatch):
     config, _ = resolve(SplitFacts.of(task), "mf", "uniform", None, None, [{"batch_size": 16}])
 
     def slow(self, batch):
-        now[0] += 0.05
+        now[0] += 0.05 if now[0] > 1 else 0.6  # two slow ones first
         step(self, batch)
 
     monkeypatch.setattr("time.perf_counter", lambda: now[0])
     monkeypatch.setattr(Trainer, "step", slow)
     steps = len(task.graph.edges) / 16
     assert pace.pace_of(task, config).epoch == pytest.approx(0.05 * steps)
-    assert now[0] < 0.3 < 0.01 * steps
+    assert now[0] == pytest.approx(1.2 + 4 * 0.05) and steps > 30
 
 
 def test_trials_load_their_data_once_and_skip_the_floor(cli, monkeypatch):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
+from statistics import median_low
 from typing import Any
 
 from torch import Tensor
@@ -15,7 +16,7 @@ from negbench.training.assembly import build_trainer
 from negbench.training.checkpoint import Progress
 from negbench.training.hardware import wait_for
 
-_SECONDS_OF_STEPS = 0.15
+_SECONDS_OF_STEPS, _FEWEST_STEPS = 0.15, 6
 _USUAL_PATIENCES = 3.5  # the median run of the shipped tables stops after about so many
 
 
@@ -44,19 +45,19 @@ class Pace:
 def pace_of(task: Task[Any], config: RunConfig) -> Pace:
     """Trains a model of its own for a few steps, and validates it once."""
     assert config.training
-    skipped = 0.0  # the seconds that the rest of the epoch would have taken
+    steps: list[tuple[float, int]] = []  # the seconds and the pairs of each
+    pairs = 0
 
     def first_batches(positives: Tensor, *more: Any) -> Iterator[Batch]:
-        nonlocal skipped
-        left, timed, started = len(positives), 0, 0.0
+        nonlocal pairs
+        pairs = len(positives)
         for batch in task.batches(positives, *more):
+            started = time.perf_counter()
             yield batch
             wait_for(task.device)
-            left -= len(batch)
-            timed += len(batch) * bool(started)  # the first step warms up
-            started = started or time.perf_counter()
-            if timed and (spent := time.perf_counter() - started) > _SECONDS_OF_STEPS:
-                skipped = spent * left / timed
+            steps.append((time.perf_counter() - started, len(batch)))
+            spent = sum(seconds for seconds, _ in steps[1:])
+            if spent > _SECONDS_OF_STEPS * (1 if len(steps) >= _FEWEST_STEPS else 10):
                 return
 
     short: Any = copy(task)
@@ -67,4 +68,7 @@ def pace_of(task: Task[Any], config: RunConfig) -> Pace:
     setup = progress.train_seconds
     trainer.run_epoch()
     validating = progress.evaluate_seconds / config.training.eval_every
-    return Pace(setup, progress.train_seconds - setup + skipped + validating)
+    between_steps = progress.train_seconds - setup - sum(seconds for seconds, _ in steps)
+    # The first steps compile and ask for memory, which takes many times as long.
+    stepping = pairs * median_low(seconds / size for seconds, size in steps[len(steps) // 2 :])
+    return Pace(setup, max(between_steps, 0) + stepping + validating)
