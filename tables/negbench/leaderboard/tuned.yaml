@@ -574,3 +574,46 @@ winners:
     sampler shared: 1
     loss ccl: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: shared
+  loss: psl
+  split: published
+  cell: movielens / mf / shared+psl
+  trials: 3
+  valid:
+    recall@20: 0.17850033178500332
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.065
+    loss.activation: relu
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss psl: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: mcns
+  loss: hinge
+  split: published
+  cell: movielens / mf / mcns
+  trials: 3
+  valid:
+    recall@20: 0.16224286662242868
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.alpha: 0.75
+    sampler.steps: 10
+    loss.margin: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mcns: 1
+    loss hinge: 1
+  optuna: 5.1.0
