@@ -1,10 +1,8 @@
-"""The references without negatives, against published figures and another library.
+"""`ials` beside the implicit library (pip install implicit), on MovieLens.
 
-python benchmarks/references.py gf-cf    # Gowalla, fitted on the whole published training file
-python benchmarks/references.py ials     # MovieLens, beside implicit (pip install implicit)
+python benchmarks/references.py
 """
 
-import sys
 import time
 from functools import partial
 
@@ -14,7 +12,6 @@ from scipy.sparse import csr_matrix
 
 from negbench import api
 from negbench.data.splits.split import stored_split
-from negbench.models.recommend.gf_cf import GfCf
 from negbench.models.recommend.ials import Ials
 from negbench.models.view import View
 from negbench.tasks.recommend.task import Recommend
@@ -30,13 +27,6 @@ def show(name, task, fit):
     seconds = time.process_time() - started
     scores = task.evaluate(model, "test", ["recall@20", "ndcg@20"])
     print(name, *(f"{k} {100 * v:.2f}" for k, v in scores.items()), f"fitted in {seconds:.2f} s")
-
-
-def gf_cf():
-    task = task_of("gowalla")
-    whole = task.graph.with_edges(task.tensor("valid"))
-    show("gf-cf", task, lambda: GfCf(GfCf.Config(), whole))
-    show("bspm", task, lambda: GfCf(GfCf.Config(rank=448, low_pass=0.2, sharpen=2.5), whole))
 
 
 def ials(alpha=3, penalty=60):
@@ -70,4 +60,4 @@ def ials(alpha=3, penalty=60):
 
 
 if __name__ == "__main__":
-    {"gf-cf": gf_cf, "ials": ials}[sys.argv[1]]()
+    ials()
