@@ -11,7 +11,8 @@ samplers:
     name: rans
     set: {oversample: 10}
     sweep: {delta: [0.01, 0.1, 0.3, 0.5], eta: [0.5, 0.8, 0.95, 0.99]}
-metric: hits@20
+set: {monitor: expected-hits@10}
+metric: expected-hits@10
 figures: [sweeps]
 claims:
   - {text: The paper's setting beats static pairs, better: "RANS (delta=0.1, eta=0.95)", than: UNS-S}

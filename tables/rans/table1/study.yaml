@@ -5,6 +5,7 @@ notes:
     Expected Hits@K is the paper's Hits@K, averaged over the draw of those negatives. It also picks the epoch and tunes.
   - Each row is tuned on the first split's validation pairs, the GCN's settings included.
   - Chameleon, Squirrel and ogbl-ddi stop after 200 epochs at most, the number in OGB's example for ogbl-ddi.
+  - The paper files Chameleon and Squirrel under WebKB. Cornell, Texas and Wisconsin are WebKB's own graphs, and have no published figures.
 datasets:
   - {name: cora, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
   - {name: citeseer, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
@@ -17,6 +18,9 @@ datasets:
     splits: 10
     metric: expected-hits@100
     set: {monitor: expected-hits@100, epochs: 200, patience: 30}
+  - &webkb {name: cornell, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
+  - {<<: *webkb, name: texas}
+  - {<<: *webkb, name: wisconsin}
   - {name: ogbl-ddi, seeds: 10, metric: hits@20, set: {epochs: 200}}
   - {name: ogbl-collab, seeds: 10, metric: hits@50}
 models:
@@ -32,6 +36,7 @@ samplers:
   - {label: RWNS-D, name: random-walk}
   - {label: MCNS-D, name: mcns}
   - {label: RANS, name: rans}
+trials: 6
 claims:
   - {text: RANS beats every other sampler, better: RANS}
   - {text: RANS beats static uniform pairs, better: RANS, than: UNS-S}

@@ -3,15 +3,15 @@ notes:
   - >-
     The paper's rows without RANS are those of the BUDDY paper, apart from SEAL's, so this study uses
     that protocol: the largest component, validation edges as input at test time, and the epoch
-    with the best validation Hits@100.
+    with the best validation Hits@100, here averaged over the draw of the negatives.
   - >-
     UNS is uniform pairs, drawn anew at every step for neo-gnn, as in its authors' code, and drawn
     once for the others. The paper trains only the GCN with RANS.
   - >-
-    The preset tuned has winners from the first split's validation pairs: 8 trials for each model, with UNS,
-    and 8 for RANS's trigger and draws. elph keeps its defaults, for lack of computing time.
+    Winners are from the first split's validation pairs: with UNS, 8 trials for gcn and buddy and 4 for neo-gnn,
+    and then 8 for RANS's trigger and draws. seal and elph have their defaults.
 datasets: [cora, citeseer]
-splits: 5
+splits: 10
 models:
   - name: gcn  # the paper's
     set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0,
@@ -25,9 +25,9 @@ samplers:
   - {label: UNS, name: uniform-pairs}
   - {label: RANS, name: rans, models: [gcn, buddy]}
 set:
-  monitor: hits@100
+  monitor: expected-hits@100
   data: {largest_component: true, valid_edges_at_test: true}
-metric: hits@100
+metric: expected-hits@100
 claims:
   - {text: RANS improves the GCN, better: RANS, than: UNS, model: gcn}
   - {text: With it the GCN beats Neo-GNN, better: RANS, model: gcn, than: UNS, than_model: neo-gnn}

@@ -16,11 +16,7 @@ winners:
     l2: 0.0
     weight_decay: 0.0001
     patience: 100
-    to_beat: null
     eval_every: 1
-    monitor: hits@100
-    monitor_users: null
-    track: false
     model.dim: 256
     model.unit_length: false
     model.layers: 2
@@ -31,38 +27,6 @@ winners:
     model.beta: 0.1
     sampler.k: 1
     sampler.refresh: 1
-- dataset: cora
-  model: seal
-  sampler: uniform-pairs
-  loss: bce
-  cell: cora / seal / UNS
-  trials: 1
-  valid:
-    hits@100: 0.8063241106719368
-  set:
-    epochs: 50
-    batch_size: 32
-    lr: 0.001
-    schedule: constant
-    l2: 0.0
-    weight_decay: 0.0
-    patience: 5
-    to_beat: null
-    eval_every: 1
-    monitor: hits@100
-    monitor_users: null
-    track: false
-    model.dim: 64
-    model.unit_length: false
-    model.network: gcn
-    model.hops: 3
-    model.per_hop: null
-    model.layers: 3
-    model.features: true
-    model.k: null
-    model.dropout: 0.5
-    sampler.k: 1
-    sampler.refresh: never
 - dataset: citeseer
   model: neo-gnn
   sampler: uniform-pairs
@@ -79,11 +43,7 @@ winners:
     l2: 0.0
     weight_decay: 0.0
     patience: 100
-    to_beat: null
     eval_every: 1
-    monitor: hits@100
-    monitor_users: null
-    track: false
     model.dim: 256
     model.unit_length: false
     model.layers: 2
@@ -94,38 +54,6 @@ winners:
     model.beta: 0.1
     sampler.k: 1
     sampler.refresh: 1
-- dataset: citeseer
-  model: seal
-  sampler: uniform-pairs
-  loss: bce
-  cell: citeseer / seal / UNS
-  trials: 1
-  valid:
-    hits@100: 0.8610354223433242
-  set:
-    epochs: 50
-    batch_size: 32
-    lr: 0.001
-    schedule: constant
-    l2: 0.0
-    weight_decay: 0.0
-    patience: 5
-    to_beat: null
-    eval_every: 1
-    monitor: hits@100
-    monitor_users: null
-    track: false
-    model.dim: 64
-    model.unit_length: false
-    model.network: gcn
-    model.hops: 2
-    model.per_hop: null
-    model.layers: 3
-    model.features: true
-    model.k: null
-    model.dropout: 0.5
-    sampler.k: 1
-    sampler.refresh: never
 - dataset: cora
   model: gcn
   sampler: rans
