@@ -32,7 +32,7 @@ Written by `make gpu` on {today}: {gpu}, PyTorch {torch}.
 The CUDA tests: {tests}.
 
 Milliseconds an epoch at default settings, the median of three after a warm-up. The CPU is two
-threads of the same machine. [GPUs](clusters.md#gpus) says what a recorded step is.
+threads of the same machine. [GPUs](running.md#gpus) says what a recorded step is.
 
 | Data | Case | CPU | GPU, step by step | GPU, recorded | CPU over recorded |
 |---|---|---:|---:|---:|---:|

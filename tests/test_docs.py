@@ -8,14 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from negbench.core.registry import LOSSES, SAMPLERS
+from negbench.core.registry import LOSSES, MODELS, SAMPLERS
 from negbench.data.builtin.manifests import manifests
 from negbench.studies.study import built_in_studies, read_study
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("tables/**/*.md"))]
+PAGES = sorted(path for at in ("", "docs/**/", "tables/**/") for path in ROOT.glob(f"{at}*.md"))
 SHORTER = {"train": "--epochs 1", "tune": "--epochs 1 --trials 2", "reproduce": "--quick"}
-SHORTER["compare"] = "--trials 1 --seeds 1 --set epochs=1"
+SHORTER |= {"compare": "--trials 1 --seeds 1 --set epochs=1", "check": "--max-seeds 4"}
+WALKS = ["README.md", *sorted(f"docs/guides/{path.name}" for path in ROOT.glob("docs/guides/*"))]
 # For the reader's own files. Users and items share their ids, so the rows are also a graph.
 STAND_INS = {
     "--dataset": "user,item,rating,time\n"
@@ -38,6 +39,8 @@ def commands(page):
 
 
 def needs_a_download(words):
+    if "--shipped" in words:
+        return False
     if "--dataset" in words:
         names = words[words.index("--dataset") + 1].split(",")
     elif study := built_in_studies().get("".join(words[1:2])):
@@ -47,12 +50,15 @@ def needs_a_download(words):
     return any(name in manifests() and manifests()[name].downloads for name in names)
 
 
-def test_the_readmes_commands(cli, train):
+@pytest.mark.parametrize("page", WALKS)
+def test_the_commands_of_a_walk(page, cli, train):
     """In their order, cut short. Those that need a download or a cluster are only parsed."""
     shutil.copytree(ROOT / "examples", "examples")
     train("--sampler uniform")  # `report` may follow a command that is not run here
-    ran = 0
-    for words in commands((ROOT / "README.md").read_text()):
+    text, ran = (ROOT / page).read_text(), 0
+    for name, content in re.findall(r"`(\w+\.yaml)`:\n\n```yaml\n(.*?)```", text, re.DOTALL):
+        Path(name).write_text(content)
+    for words in commands(text):
         if needs_a_download(words) or "--ray" in words:
             assert cli("", *words, "--help").code == 0, words
             continue
@@ -61,7 +67,8 @@ def test_the_readmes_commands(cli, train):
                 Path(value).write_text(STAND_INS[flag])
         if "RUN_ID" in words:
             words[words.index("RUN_ID")] = cli("list runs --json").lines[-1]["id"]
-        outcome = cli("", *words, *SHORTER.get(words[0], "").split() * (len(words) > 1))
+        trains = len(words) > 1 and "--shipped" not in words
+        outcome = cli("", *words, *SHORTER.get(words[0], "").split() * trains)
         assert outcome.code == 0 and (outcome.out or "--out" in words), (words, outcome.err)
         ran += 1
     assert ran
@@ -85,9 +92,7 @@ def test_the_loop_examples_lower_their_loss(block):
     assert losses[1] < losses[0]
 
 
-@pytest.mark.parametrize(
-    ("page", "kind"), [("own-sampler", "sampler"), ("own-loss-or-model", "loss")]
-)
+@pytest.mark.parametrize(("page", "kind"), [("guides/researcher", "sampler"), ("plugins", "loss")])
 def test_the_class_on_the_page_is_the_example_file(page, kind):
     assert python_blocks(f"docs/{page}.md")[0] in (ROOT / f"examples/my_{kind}.py").read_text()
 
@@ -103,7 +108,14 @@ def test_each_sampler_and_its_settings_are_documented(name):
 
 @pytest.mark.parametrize("name", LOSSES.entries)
 def test_each_loss_is_documented(name):
-    assert f"| `{name}` |" in (ROOT / "docs/methods.md").read_text()
+    assert f"| `{name}` |" in (ROOT / "docs/samplers.md").read_text()
+
+
+@pytest.mark.parametrize("name", MODELS.entries)
+def test_each_model_and_its_settings_are_documented(name):
+    text = (ROOT / "docs/models.md").read_text()
+    words = name, *MODELS.load(name).Config.model_fields
+    assert [word for word in words if not re.search(f"`{word}[`=]", text)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

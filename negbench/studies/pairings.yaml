@@ -1,5 +1,9 @@
 # For each model, the samplers whose defaults were validated with it, and what that changed in them
-# or in a loss. docs/running.md has the evidence. --preset paper leaves all of this out.
+# or in a loss. --preset paper leaves all of this out.
+#
+# mf, lightgcn: the winners of tuning on movielens that also led on a random split of ml-100k, by
+# half a point over the two. rans was tuned on ml-100k, and warp there and on amazon-health.
+# gcn: the best mean over Cora, CiteSeer and Chameleon, with the RANS paper's two-layer model.
 
 mf:
   uniform: {lr: 0.001, l2: 0.001}

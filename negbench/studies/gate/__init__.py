@@ -1,1 +1,1 @@
-"""The regression gate: today's runs against a stored baseline. docs/ci.md gives the method."""
+"""The regression gate: today's runs against a stored baseline. docs/studies.md has the method."""

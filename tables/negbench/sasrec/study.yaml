@@ -5,7 +5,7 @@ notes:
     own items as negatives, and full does not.
   - >-
     gBCE has 256 negatives and the paper's formula, with which it is still at the ranking by popularity when the patience of 10 epochs
-    ends. Its authors wait 200. negbench centres the scores by default, and docs/next-item.md has that figure.
+    ends. Its authors wait 200. negbench centres the scores by default, and docs/results.md has that figure.
 datasets: [ml-1m-sasrec]
 models:
   - {name: sasrec, set: {dim: 64, blocks: 2, heads: 1, dropout: 0.1}}
