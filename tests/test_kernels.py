@@ -16,7 +16,7 @@ from negbench.kernels.dropout import dropout, relu_dropout
 from negbench.kernels.embedding.adam import Adam
 from negbench.kernels.embedding.bpr import bpr_of_triples
 from negbench.kernels.embedding.dot_products import score_pairs, score_pairs_plain
-from negbench.kernels.embedding.gather import gather
+from negbench.kernels.embedding.gather import ends_of, gather
 from negbench.kernels.embedding.hadamard import hadamard, hadamard_plain
 from negbench.kernels.embedding.pair_mlp import pair_mlp, pair_mlp_plain
 from negbench.kernels.embedding.penalty import squared_norm, squared_norm_plain
@@ -410,6 +410,20 @@ def test_best_of_takes_the_first_of_equals(op, device):
     found = op(candidates.to(device), merits.to(device))
     assert found.shape == (10, 3)
     assert found.flatten().tolist() == [ids[own.index(max(own))] for ids, own in lists]
+
+
+def test_best_of_orders_every_kind_of_float():
+    values = torch.tensor([-torch.inf, -3e38, -1.5, -1e-40, -0.0, 0.0, 1e-40, 1.5, torch.inf])
+    merits = torch.cartesian_prod(values, values, values)
+    candidates = torch.arange(merits.numel()).view_as(merits)
+    assert torch.equal(best_of(candidates, merits), best_of_plain(candidates, merits))
+
+
+def test_ends_of_pairs():
+    pairs, rows = torch.randperm(40).view(20, 2), torch.randint(20, (50,))
+    assert torch.equal(ends_of(pairs, rows), pairs[rows].T)
+    with pytest.raises(IndexError):
+        ends_of(pairs, torch.tensor([20]))
 
 
 @pytest.mark.parametrize("size", [0.1, 3])

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from negbench.kernels.embedding.gather import ends_of
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:
@@ -16,7 +18,7 @@ class Batch:
     @classmethod
     def of(cls, pairs: Tensor, rows: Tensor | None = None) -> "Batch":
         rows = torch.arange(len(pairs), device=pairs.device) if rows is None else rows
-        anchors, positives = pairs.index_select(0, rows).T.contiguous()
+        anchors, positives = ends_of(pairs, rows)
         return cls(anchors, positives, rows)
 
     def head(self, n: int) -> "Batch":
@@ -26,7 +28,7 @@ class Batch:
         return type(self)(*(tensor.clone() for tensor in vars(self).values()))
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return self.rows.shape[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,5 +51,5 @@ def shuffled_batches(
         runs = by_anchor[: whole * together].view(whole, together)
         runs = runs[torch.randperm(whole, generator=order, device=pairs.device)]
         shuffled = torch.cat([runs.flatten(), by_anchor[whole * together :]])
-    anchors, positives = (ends.take(shuffled).split(size) for ends in pairs.T.contiguous())
+    anchors, positives = (ends.split(size) for ends in ends_of(pairs, shuffled))
     return map(Batch, anchors, positives, shuffled.split(size))

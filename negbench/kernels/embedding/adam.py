@@ -10,6 +10,7 @@ from torch import Tensor
 from negbench.kernels.compiler.jit import Array, array, is_cpu_float, kernel, prange, threads_for
 from negbench.kernels.embedding.gradients import LentGradient
 
+_ENGINE = torch.autograd.Variable._execution_engine
 _BETA2, _EPSILON = 0.999, 1e-8
 _TINY = 1e-30  # an idle row's moments would decay into denormal numbers, which are slow
 
@@ -46,7 +47,8 @@ class Adam(torch.optim.Adam):
         (group,) = self.param_groups
         for parameter in group["params"]:
             parameter.grad = self.lent[parameter].start() if parameter in self.lent else None
-        torch.autograd.backward(terms, weights)
+        # What `torch.autograd.backward` calls, after checks that take a tenth of a small step.
+        _ENGINE.run_backward(tuple(terms), tuple(weights), False, False, (), True, True)
         if not self.compiled:
             self.step()
         for parameter in group["params"]:
@@ -68,8 +70,10 @@ class Adam(torch.optim.Adam):
             rows, width = self.lent[parameter].rows(), parameter.shape[1]
             _step_rows(*operands, rows, steps, threads_for(len(rows) * width // 4))
         else:
-            # A table that fits the cache is better left with the one core that scores its rows.
-            _step(*operands, beta1, group["weight_decay"], threads_for(len(weights) // 16))
+            # A table that fits the cache is better left with the one core that wrote its gradient.
+            scattered = parameter not in self.lent or self.lent[parameter].is_by_rows
+            work = len(weights) // (16 if scattered else 1)
+            _step(*operands, beta1, group["weight_decay"], threads_for(work))
 
     def _first_views(self, parameter: Tensor) -> list[Array]:
         state, by_rows = self.state[parameter], parameter in self.by_rows

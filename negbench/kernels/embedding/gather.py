@@ -35,6 +35,13 @@ def gather_plain(table: Tensor, nodes: Tensor) -> Tensor:
     return table.index_select(0, nodes.flatten()).view(*nodes.shape, table.shape[1])
 
 
+def ends_of(pairs: Tensor, rows: Tensor) -> Tensor:
+    """`pairs[rows].T`, contiguous."""
+    if not (pairs.is_cpu and pairs.dtype == rows.dtype == torch.long):
+        return pairs.index_select(0, rows).T.contiguous()
+    return torch.from_numpy(_ends(array(pairs), array(rows)))
+
+
 def unit_rows(table: Tensor, nodes: Tensor | None = None) -> Tensor:
     """The rows `nodes` (n,), or all of them, scaled to a length of 1."""
     if not is_cpu_float(table):
@@ -108,3 +115,14 @@ def _add_rows(nodes: Array, upstream: Array, gradient: Array) -> None:
     for n in range(len(nodes)):
         for d in range(gradient.shape[1]):
             gradient[np.uint64(nodes[n]), d] += upstream[n, d]
+
+
+@kernel("i8[:, ::1](i8[:, ::1], i8[::1])")
+def _ends(pairs: Array, rows: Array) -> Array:
+    if pairs.shape[1] != 2:
+        raise ValueError("a pair has two ends")
+    ends = np.empty((2, len(rows)), np.int64)
+    for n in range(len(rows)):
+        check_index(rows[n], len(pairs))
+        ends[0, n], ends[1, n] = pairs[np.uint64(rows[n]), 0], pairs[np.uint64(rows[n]), 1]
+    return ends

@@ -24,11 +24,16 @@ class LentGradient:
         self.version = self.table._version  # which rises if autograd itself adds to the table
         return self.table
 
+    @property
+    def is_by_rows(self) -> bool:
+        """Whether all who added to it named their rows."""
+        named = self.written and all(rows is not None for rows in self.written)
+        return bool(named) and self.version == self.table._version
+
     def rows(self) -> Array:
         """All that may have been added to since the start, some perhaps more than once."""
-        known = [rows.ravel() for rows in self.written if rows is not None]
-        if 0 < len(known) == len(self.written) and self.version == self.table._version:
-            return np.concatenate(known)
+        if self.is_by_rows:
+            return np.concatenate([rows.ravel() for rows in self.written if rows is not None])
         return np.arange(len(self.table))
 
 

@@ -15,7 +15,8 @@ def best_of(candidates: Tensor, merits: Tensor) -> Tensor:
         return best_of_plain(candidates, merits)
     shape = merits.shape
     lists = array(candidates).reshape(shape).reshape(-1, shape[-1])
-    return torch.from_numpy(_best(lists, array(merits).reshape(lists.shape)).reshape(shape[:-1]))
+    bits = array(merits).view(np.int32).reshape(lists.shape)
+    return torch.from_numpy(_best(lists, bits).reshape(shape[:-1]))
 
 
 def best_of_plain(candidates: Tensor, merits: Tensor) -> Tensor:
@@ -54,13 +55,14 @@ def _best_places(merits: Array, k: int) -> Array:
     return places
 
 
-@kernel("i8[::1](i8[:, ::1], f4[:, ::1])")
+@kernel("i8[::1](i8[:, ::1], i4[:, ::1])")
 def _best(candidates: Array, merits: Array) -> Array:
-    places, highest = np.zeros(len(merits), np.int64), merits[:, 0].copy()
-    for j in range(1, merits.shape[1]):  # outermost, so that the rows' comparisons overlap
-        for row in range(len(merits)):
-            places[row] += (merits[row, j] > highest[row]) * (j - places[row])
-            highest[row] = max(highest[row], merits[row, j])
+    """A merit's bits and its place make one key, so that a `max` of integers finds both."""
+    best, last = np.empty(len(merits), np.int64), merits.shape[1] - 1
     for row in range(len(merits)):
-        places[row] = candidates[row, places[row]]
-    return places
+        highest = np.int64(-(2**63))
+        for j in range(merits.shape[1]):
+            size = np.int64(merits[row, j] & 0x7FFFFFFF)
+            highest = max(highest, (-size if merits[row, j] < 0 else size) << 32 | last - j)
+        best[row] = candidates[row, np.uint64(last - (highest & 0xFFFFFFFF))]
+    return best

@@ -90,20 +90,21 @@ def _draw(
             marked[np.uint64(count)], guess = b * k + j, targets[b, j]
             count += words[np.uint64(first + (guess >> 6 & mask))] >> (guess & 63) & 1
 
-    for n in marked[:count]:
-        anchor = anchors[n // k]
-        first, degree = starts[anchor], starts[anchor + 1] - starts[anchor]
-        mask = word_starts[anchor + 1] - word_starts[anchor] - 1
-        for attempt in range(1, _GUESSES + 1):
-            guess, index = flat[n], attempt * len(flat) + n
-            if not words[word_starts[anchor] + (guess >> 6 & mask)] >> (guess & 63) & 1:
-                break
+    for attempt in range(1, _GUESSES + 1):
+        doubted, count = marked[:count], 0
+        for n in doubted:
+            anchor = anchors[np.uint64(n) // np.uint64(k)]
+            first, degree = starts[anchor], starts[anchor + 1] - starts[anchor]
+            mask = word_starts[anchor + 1] - word_starts[anchor] - 1
             if 64 * (mask + 1) < n_targets:  # the mark may be another target's
-                place = _passed(columns, first, degree, guess, 0)
-                if not place or columns[first + place - 1] != guess:
-                    break
+                place = _passed(columns, first, degree, flat[n], 0)
+                if not place or columns[first + place - 1] != flat[n]:
+                    continue
+            index = attempt * len(flat) + n
             if attempt < _GUESSES:
-                flat[n] = first_target + _below(n_targets, seed, index)
+                flat[n] = guess = first_target + _below(n_targets, seed, index)
+                marked[count] = n
+                count += words[word_starts[anchor] + (guess >> 6 & mask)] >> (guess & 63) & 1
             elif degree < n_targets:
                 counted = first_target + _below(n_targets - degree, seed, index)
                 flat[n] = counted + _passed(columns, first, degree, counted, 1)
