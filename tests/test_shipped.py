@@ -11,11 +11,11 @@ import yaml
 
 from negbench import api
 from negbench.api.arguments import StudyRequest
-from negbench.api.studies import page_folder, rendered
+from negbench.api.studies import has_page, page_folder, rendered, write_pages
 from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
 from negbench.reporting.study_page import figures
 from negbench.results.record import Epoch
-from negbench.results.shipped import curves, read_runs, results_file, shipped_tables
+from negbench.results.shipped import curves, read_runs
 from negbench.studies.reproduce import study_options
 from negbench.studies.shipping import Shipment
 from negbench.studies.study import built_in_studies, read_study
@@ -25,11 +25,17 @@ TINY = {"data.users": 500, "data.items": 150, "data.interactions": 4500}
 RESULTS = Path("tables/results/own/table.tuned.jsonl")
 
 
-@pytest.mark.parametrize(("name", "preset"), shipped_tables())
-def test_no_shipped_run_is_stale_and_the_pages_are_what_they_render(name, preset, with_references):
+@pytest.mark.parametrize("name", built_in_studies())
+def test_no_shipped_run_is_stale_and_the_pages_are_what_they_render(name, with_references):
+    for preset in ("tuned", "paper"):
+        if has_page(name, preset):
+            check_page(name, preset)
+
+
+def check_page(name, preset):
     outcome, folder = rendered(StudyRequest(name, preset)), page_folder(name, preset)
     shown = {run for line in outcome.lines for run in line["ids"].split()}
-    file, shipment = built_in_studies()[name], Shipment.read(results_file(name, preset))
+    file, shipment = built_in_studies()[name], Shipment.read(name, preset)
     cells = shipment.planned(study := read_study(file), study_options(file, preset))
     shown |= {run.record.id for run in shipment.in_use(study, [c for c in cells if c.unasked])}
     stale = {run.cell for run in shipment.runs if run.record.id not in shown}
@@ -113,7 +119,8 @@ def test_other_settings_are_stale_and_shipping_again_trains_only_those(study, cl
     shutil.rmtree("runs")
     study(samplers=["uniform", {"name": "dns", "set": {"pool": 3}}, "popularity"])
     found = notes(cli)
-    assert "sampler.pool" in found.pop("dns") and found == {"popularity": "not measured"}
+    assert "sampler.pool" in found.pop("dns")
+    assert found == {"popularity": "not measured: for lack of computing time"}
     assert cli("reproduce own/table --ship --sampler uniform,dns").err.count(" done: ") == 2
     assert list(notes(cli)) == ["popularity"]
     after = RESULTS.read_text().splitlines()
@@ -146,6 +153,79 @@ def test_a_link_study_ships_its_splits_its_other_negatives_and_its_gap(study, cl
     assert cli("reproduce own/table --shipped --json --out again").lines == local
     leads = (np.genfromtxt(f"{f}/verdicts.csv", delimiter=",")[1:, 4] for f in ("local", "again"))
     assert next(leads) == pytest.approx(next(leads), abs=2e-5)
+
+
+LARGER = {"name": "simulated", "label": "large", "set": TINY | {"data.users": 600}}
+BOTH = [{"name": "simulated", "set": TINY}, LARGER]
+
+
+def verdicts(folder):
+    lines = csv.DictReader(Path(folder, "verdicts.csv").read_text().splitlines())
+    return {line["dataset"]: line["verdict"] for line in lines}
+
+
+def test_a_dataset_starts_from_anothers_winners_with_its_own_budget(study, cli):
+    large = LARGER | {"tuned_from": "simulated", "trials": 1}
+    study(datasets=[BOTH[0], large], samplers=["dns", "recommended"], trials=2, claims=[])
+    tune = "tune --study own/table --out tables/own/table/tuned.yaml --json"
+    assert [w["trials"] for w in cli(tune).lines] == [2, 2, 1, 1]
+    stored = yaml.safe_load((file := Path("tables/own/table/tuned.yaml")).read_text())
+    stored["winners"][0]["set"] |= {"lr": 0.0123, "sampler.pool": 5}
+    stored["winners"][1]["set"] |= {"lr": 0.0321, "loss.temperature": 0.111}
+    file.write_text(yaml.safe_dump(stored))
+
+    dns, recipe = cli(f"{tune} --dataset large").lines
+    assert dns["set"] == stored["winners"][0]["set"] and dns["started_from"] == "simulated"
+    assert (recipe["set"]["lr"], recipe["set"]["loss.temperature"]) == (0.0321, 0.28)  # by size
+    cli("reproduce own/table --ship --dataset large")
+    page = Path("tables/own/table/table.md").read_text()
+    assert "On large, each search tried nothing but the row's winner on simulated" in page
+
+
+def test_blank_cells_say_why_and_let_no_claim_hold(study, cli):
+    blank = [{"why": "a run takes too long", "short": "slow", "samplers": ["popularity"]}]
+    study(
+        datasets=[BOTH[0] | {"label": "small", "samplers": {"mf": ["uniform", "dns"]}}, LARGER],
+        samplers=["uniform", "dns", "popularity", "ahns"],
+        blank=[{"why": "its files are lost", "datasets": ["large"]}, *blank],
+    )
+    assert cli("reproduce own/table --ship --dataset small").err.count(" done: ") == 4
+    page = Path("tables/own/table/table.md").read_text()
+    assert "| popularity | slow |" in page and page.count("a run takes too long") == 1
+    assert "| ahns | left out |" in page and "Not measured (its files are lost): large." in page
+    found = verdicts("tables/own/table")
+    assert found["large"] == "not measured" and found["small"] not in ("holds", "not measured")
+    assert cli("reproduce own/table --dataset small --out local").code == 0
+    assert verdicts("local") == {"small": found["small"]}
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"datasets": [BOTH[0] | {"samplers": ["dsn"]}]},
+        {"datasets": [BOTH[0] | {"samplers": {"fm": ["dns"]}}]},
+        {"datasets": [BOTH[0] | {"tuned_from": "large"}, LARGER]},
+        {"blank": [{"why": "slow", "models": ["fm"]}]},
+    ],
+)
+def test_a_label_that_the_study_lacks_is_refused(changes, study, cli):
+    study(**changes)
+    assert cli("reproduce own/table --dry-run").refused("Unknown")
+
+
+def test_a_run_is_shipped_once_for_all_tables_that_ask_for_it(study, cli):
+    study(metric="ndcg@20", tuned_in="own/first")
+    shutil.copytree("tables/own/table", "tables/own/first")
+    first = Path("tables/own/first/study.yaml")
+    first.write_text(first.read_text().replace("tuned_in: own/first", "").replace("ndcg", "recall"))
+    cli("reproduce own/first --ship")
+    shutil.rmtree("runs")
+    write_pages()
+    assert "ndcg@20" in Path("tables/own/table/table.md").read_text() and not RESULTS.exists()
+
+    study(samplers=["uniform", {"name": "dns", "set": {"pool": 3}}])
+    assert cli("reproduce own/table --ship").err.count(" done: ") == 2
+    assert {run.record.sampler for run in read_runs(RESULTS)} == {"dns"} and not notes(cli)
 
 
 def test_a_long_history_is_thinned_and_keeps_its_end():

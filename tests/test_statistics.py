@@ -191,7 +191,7 @@ def test_a_rival_comes_from_the_model_that_the_claim_names(row):
     assert [line[3:6] for line in table.rows] == [
         ["holds", "plain", "+30.00"],
         ["does not hold", "lightgcn + plain", "-30.00"],
-        ["undecided", "mixed", "not measured"],
+        ["not measured", "mixed", "not measured"],
     ]
 
 

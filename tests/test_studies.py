@@ -286,6 +286,6 @@ def test_the_command_may_take_only_some_rows(cli):
     assert cli("reproduce s.yaml --sampler dns").code == 0
     assert list(measured("results/s")) == ["most-popular", "DNS"]
     page = Path("results/s/table.md").read_text()
-    assert "--sampler dns" in page and "| undecided | uniform | not measured |" in page
+    assert "--sampler dns" in page and "| not measured | uniform |" in page
     assert cli("tune --study s.yaml --sampler DNS --trials 2 --json").one["sampler"] == "dns"
     assert cli("reproduce s.yaml --sampler popularity").refused("row of this study")

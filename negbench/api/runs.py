@@ -93,14 +93,18 @@ def tune(
     else:
         chosen = grid.study()
     out = out or Path("tuned.yaml")
-    if write:
-        StoredSettings.to_extend(out)  # a file of another kind is refused now, and not after hours
+    # A file of another kind is refused now, and not after hours.
+    earlier = StoredSettings.to_extend(out).winners if write else []
     cells, execution = grid.planned(chosen, where, missing_data_is_fatal=not study)
+    if study and any(cell.tuned_from for cell in cells):
+        options = study_options(file, "tuned")
+        lenders = [*options.borrowed.winners, *options.stored.winners, *earlier]
+        cells = [cell.with_lender(lenders) for cell in cells]
     if added:
         tuned = plan(chosen, replace(study_options(file, "tuned"), typed=cells[0].options.typed))
         searches = newcomers.searched(cells, tuned, chosen, len(added), trials, execution)
     else:
-        searches = tuning.tune(cells, trials or chosen.trials, execution, chosen.model_tuned_for)
+        searches = tuning.tune(cells, trials, execution, chosen.model_tuned_for)
     winners = [winner for search in searches if (winner := search.winner(by_cell=bool(study)))]
     if write:
         with locked(writable("locks") / digest(str(out.resolve())), str(out)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from negbench.core.progress import note
 from negbench.errors import InputError
 from negbench.reporting.render.page import Page
 from negbench.reporting.render.terminal import show
-from negbench.reporting.rows import STALE, Section
+from negbench.reporting.rows import NOT_MEASURED, STALE, Section
 from negbench.reporting.study_page import figures, measured_rows, study_files, write_study
 from negbench.reporting.verdicts import judge
 from negbench.results.shipped import results_file, shipped_tables, write_runs
@@ -72,11 +73,11 @@ def _measured(request: StudyRequest, where: Where, dry_run: bool) -> StudyOutcom
         measured = any(row["measured"] for row in rows)
         return StudyOutcome(page, rows, nothing=None if measured else _NOTHING)
 
-    cells = plan(study, options)
+    cells = plan(study, options, for_a_table=True)
     steps.check_names(whole, cells)
     cells += unasked_references(cells) if request.reference and not request.quick else []
     shipment = _shipment_beside_added_rows(request, file, where)
-    kept = newcomers.answered(shipment, study, cells) if shipment.runs else []
+    kept = newcomers.answered(shipment, study, cells) if shipment.runs or shipment.others else []
     if kept:
         note(f"{len(kept)} of {len(cells)} cells are shipped. --retrain trains them too.")
     if dry_run:
@@ -101,7 +102,7 @@ def _shipment_beside_added_rows(request: StudyRequest, file: Path, where: Where)
     names = [name for name, own in built_in_studies().items() if own.resolve() == file.resolve()]
     if not (names and request.added) or request.retrain or request.quick or where.force:
         return Shipment([])
-    return Shipment.read(results_file(names[0], request.preset))
+    return Shipment.read(names[0], request.preset)
 
 
 def _without(kept: Sequence[Cell], cells: Sequence[Cell]) -> list[Cell]:
@@ -137,22 +138,42 @@ def _built_in(request: StudyRequest) -> tuple[str, Path]:
     raise InputError("Only built-in studies have shipped results. See 'negbench list studies'.")
 
 
+def _looked_up(name: str, preset: str, study: Study) -> tuple[Shipment, list[Cell], list[Section]]:
+    file, shipment = built_in_studies()[name], Shipment.read(name, preset)
+    cells = shipment.planned(study, steps.study_options(file, preset))
+    return shipment, cells, steps.sections_of(study, file, cells, shipment.row)
+
+
+def has_page(name: str, preset: str) -> bool:
+    """If it was shipped, or if the runs of the study in its `tuned_in` measure a claim of it."""
+    study, tables = read_study(built_in_studies()[name]), shipped_tables()
+    if (name, preset) in tables or (study.tuned_in, preset) not in tables:
+        return (name, preset) in tables
+    judgements = judge(study.claims, _looked_up(name, preset, study)[2])
+    return any(judgement.verdict != NOT_MEASURED for judgement in judgements)
+
+
+def pages() -> list[tuple[str, str]]:
+    """Each study and preset that renders from shipped results."""
+    return [pair for pair in product(built_in_studies(), ("tuned", "paper")) if has_page(*pair)]
+
+
 def rendered(request: StudyRequest) -> StudyOutcome:
     """From the shipped results alone. A stale row has no figures, and says why."""
     name, file = _built_in(request)
-    if (name, request.preset) not in (tables := shipped_tables()):
-        known = ", ".join(study for study, preset in tables if preset == request.preset)
+    if not has_page(name, request.preset):
+        known = ", ".join(study for study, preset in pages() if preset == request.preset)
         raise InputError(
             f"No results of {name} are shipped for the preset {request.preset}: leave out "
             f"--shipped to train them. Shipped: {known or 'none'}."
         )
     study = request.narrowed(read_study(file))
-    shipment = Shipment.read(results_file(name, request.preset))
-    cells = shipment.planned(study, steps.study_options(file, request.preset))
-    sections = steps.sections_of(study, file, cells, shipment.row)
+    shipment, cells, sections = _looked_up(name, request.preset, study)
     command = f"{replace(request, study=name).command} --shipped"
     preface = [publish.shipped_provenance(command, shipment.in_use(study, cells))]
-    outcome = _outcome(study, sections, [*preface, publish.settings_used(cells, request.preset)])
+    kind = study.kinds_of_negatives[0]
+    shown = [cell for cell in cells if shipment.answering(cell, kind)[0]]
+    outcome = _outcome(study, sections, [*preface, publish.settings_used(shown, request.preset)])
     if stale := [line["notes"] for line in outcome.lines if line["notes"].startswith(STALE)]:
         note(f"Rows left blank because they are stale: {len(stale)}. The first is {stale[0]}.")
     return outcome
@@ -176,7 +197,7 @@ def ship(request: StudyRequest, where: Where) -> StudyOutcome:
 
     named = {model.name for model in whole.models}
     cells += [cell for cell in unasked_references(cells) if cell.model not in named]
-    earlier, made_at = Shipment.read(path), commit()
+    earlier, made_at = Shipment.read(name, request.preset), commit()
     assert made_at
     wanted = [cell for cell in cells if where.force or not earlier.settled(study, cell)]
     note(f"{len(cells) - len(wanted)} of {len(cells)} cells are shipped already.")
@@ -186,7 +207,7 @@ def ship(request: StudyRequest, where: Where) -> StudyOutcome:
     ]
     # Another command may have shipped other cells of this study meanwhile.
     with locked(home() / "locks" / digest(str(path)), str(path)):
-        shipment = Shipment.read(path)
+        shipment = Shipment.read(name, request.preset)
         for cell, kind, row in rows:
             shipment = shipment.with_row(study, cell, kind, row, made_at)
         write_runs(path, shipment.tidied(whole, options))
@@ -224,5 +245,5 @@ def write_page(name: str, preset: str) -> StudyOutcome:
 
 
 def write_pages() -> None:
-    for name, preset in shipped_tables():
+    for name, preset in pages():
         write_page(name, preset)

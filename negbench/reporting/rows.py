@@ -22,6 +22,7 @@ TIMES: dict[str, Callable[[Record], float]] = {
     "epoch-seconds": lambda record: record.seconds["train"] / max(record.epochs_in_all, 1),
 }
 STALE, NOT_MEASURED = "stale", "not measured"  # how the reason for a row without results may start
+NOT_RUN = "this command did not run it"  # of a row that only has a published figure
 GAP = "gap"  # for claims: the monitor on training less test pairs, at the last epoch
 
 
@@ -55,6 +56,7 @@ class Row:
     published: Estimate | None = None
     best_of: Sequence[str] = ()  # the references that it was chosen among
     source: str | None = None  # "shipped" or "trained", in a table that may have both
+    blank: str | None = None  # `missing` in a word or two, for its cell
 
     @property
     def label(self) -> str:
@@ -160,7 +162,7 @@ class Section:
         fitted = [row for row in references if row.values(metric, "valid")]
         # The floor has no run of its own, and is in the table anyway.
         rivals = [row for row in own if row.values(metric, "valid") and row.records[0].id] + fitted
-        if fitted and self.by_model():
+        if fitted and any(row.sampler and row.records for row in self.rows):
             best = max(rivals, key=lambda row: fmean(row.values(metric, "valid")))
             if any(best is row for row in fitted):
                 best.best_of = [row.model for row in rivals]

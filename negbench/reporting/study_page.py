@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from negbench.core.files import write_atomically
+from negbench.reporting.blanks import blank_notes
 from negbench.reporting.render.documents import latex, markdown, web_page
 from negbench.reporting.render.page import Chart, Content, Page, Ranked, Table
-from negbench.reporting.rows import NOT_MEASURED, STALE, TIMES, Row, Section
+from negbench.reporting.rows import NOT_RUN, STALE, TIMES, Row, Section
 from negbench.reporting.tables import (
     as_csv,
     flat_estimate,
@@ -27,6 +28,7 @@ def overview(sections: Sequence[Section]) -> Table:
     metrics = {next(iter(section.metrics), "") for section in sections} - {""}
     sections, about_references = with_one_best_reference(sections)
     notes: dict[str, None] = dict.fromkeys(about_references)
+    empty: list[tuple[str, str]] = []  # the columns without a figure, and why
     for section in sections:
         metric = next(iter(section.metrics), "")
         references = [row for row in section.rows if not row.sampler]
@@ -38,6 +40,11 @@ def overview(sections: Sequence[Section]) -> Table:
         for model, trained in by_model.items():
             rows = [*references, *trained]
             name = ", ".join(filter(None, [section.name, model, metric * (len(metrics) > 1)]))
+            if not any(row.records for row in trained or rows):
+                where = f"{model} on {section.name}" if section.data and model else section.name
+                reasons = (row.missing for row in trained or rows if row.missing != NOT_RUN)
+                empty += [(where, reason) for reason in reasons if reason]
+                continue
             entries = zip(rows, ranked(rows, metric), strict=True)
             column = {row.label: _marked(entry, row, section, notes) for row, entry in entries}
             columns.append((name, column))
@@ -53,7 +60,11 @@ def overview(sections: Sequence[Section]) -> Table:
             not any(r.label == label and not r.sampler for s in sections for r in s.rows)
         ),
     )
-    lines = [[label, *(entries.get(label, "") for _, entries in columns)] for label in labels]
+    lines = [
+        [label, *(entries.get(label, "n/a" * (name != "published")) for name, entries in columns)]
+        for label in labels
+    ]
+    notes |= dict.fromkeys(blank_notes(empty))
     title = "Training time, in seconds" if metrics & set(TIMES) else "Test scores, in percent"
     title += f" ({metrics.pop()})" if len(metrics) == 1 else ""
     return Table(title, ["", *(name for name, _ in columns)], lines, list(notes), text_columns=1)
@@ -61,10 +72,12 @@ def overview(sections: Sequence[Section]) -> Table:
 
 def _marked(entry: Content, row: Row, section: Section, notes: dict[str, None]) -> Content:
     """Adds to `notes` what its mark means."""
-    if row.missing and row.missing.startswith((STALE, NOT_MEASURED)):
-        return row.missing.partition(":")[0]
-    if not section.data:
-        return "no data"
+    if row.blank and row.missing:
+        if not row.missing.endswith(f": {row.blank}"):
+            notes[f"'{row.blank}': {row.missing.replace(':', ',', 1).rstrip('.')}."] = None
+        return row.blank
+    if row.missing and row.missing.startswith(STALE):
+        return STALE
     if not tuning_remark(row, section.by_model().get(row.model, [])):
         return entry
     notes["† Not tuned like the other rows: see its note below."] = None

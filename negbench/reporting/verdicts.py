@@ -8,7 +8,7 @@ from typing import Any
 
 from negbench.reporting.claims import Claim
 from negbench.reporting.render.page import Table
-from negbench.reporting.rows import TIMES, Row, Section
+from negbench.reporting.rows import NOT_MEASURED, TIMES, Row, Section
 from negbench.reporting.statistics import Difference, compare
 from negbench.reporting.tables import signed, tuning_remark
 
@@ -78,6 +78,11 @@ class Judgement:
         return _deciding(self.contests)
 
     @property
+    def verdict(self) -> str:
+        measured = any(contest.difference for contest in self.contests)
+        return self.deciding.verdict if measured else NOT_MEASURED
+
+    @property
     def published_lead(self) -> float | None:
         """Over the paper's best rival, which need not be ours."""
         leads = (c.published_lead for c in self.contests if c.published_lead is not None)
@@ -118,7 +123,7 @@ class Judgement:
             "low": low,
             "high": high,
             "margin": contest.margin,
-            "verdict": contest.verdict,
+            "verdict": self.verdict,
             "published_lead": self.published_lead,
             "size": self.size,
         }
@@ -163,7 +168,7 @@ def claims_table(judgements: Sequence[Judgement]) -> Table:
     """A line for each judgement, showing the rival that decides it."""
     lines, notes = [], {}
     for judgement in judgements:
-        contest, metric, verdict = judgement.deciding, judgement.metric, judgement.deciding.verdict
+        contest, metric, verdict = judgement.deciding, judgement.metric, judgement.verdict
         if not all(each.tuned_alike for each in judgement.contests):
             verdict += " †"
             notes["† The rows were not tuned alike: see their notes below."] = True

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -112,8 +113,13 @@ def shipped_tables() -> list[tuple[str, str]]:
 
 
 def read_runs(path: Path) -> list[ShippedRun]:
+    return list(_parsed(path, path.read_bytes())) if path.exists() else []
+
+
+@lru_cache(maxsize=64)  # each table may use the runs of all the others
+def _parsed(path: Path, content: bytes) -> Sequence[ShippedRun]:
     runs = []
-    for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], 1):
+    for number, line in enumerate(content.splitlines(), 1):
         try:
             document = json.loads(line)
             check_format(path, document["format"], SHIPPED_FORMAT)

@@ -51,7 +51,8 @@ class _Planner:
         entry = DatasetEntry(name=dataset, splits=wanted.splits, **wanted.data)
         if wanted.splits == 1 and not any(wanted.data.values()):
             entry = next((d for d in self.board.datasets if d.name == dataset.lower()), entry)
-        self.entry = entry.model_copy(update={"models": None})
+        self.entry = entry.model_copy(update={"models": None, "samplers": None})
+        self.trials = entry.trials or self.board.trials
         options = Options(execution.device_kind(), typed=wanted.settings)
         self.splits = splits_of(self.board, self.entry, options)
         self.options = replace(options, known_splits=lambda requests: self.splits)
@@ -141,7 +142,7 @@ def compared(dataset: str, wanted: Wanted, execution: Execution) -> tuple[Compar
         if obstacle := cell.jobs()[0].obstacle:
             raise InputError(f"{cell.label} cannot run here: {obstacle.rstrip('.')}.")
 
-    trials = wanted.trials or (planner.board.trials if kept or on_board else USUAL_TRIALS)
+    trials = wanted.trials or (planner.trials if kept or on_board else USUAL_TRIALS)
     budget = clock if wanted.seconds or not (on_board or wanted.trials or wanted.retrain) else None
     cells = _tuned(cells, named, trials, budget, execution)
     row_of = among_shipped(shipment, kept, measure(cells, execution), cells)

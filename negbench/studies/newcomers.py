@@ -1,6 +1,7 @@
 """Rows that a command adds to a study. They are tuned as the study's own rows were."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from negbench.core.progress import note
 from negbench.core.registry import SAMPLERS
@@ -36,9 +37,12 @@ def searched(
     execution: Execution,
 ) -> list[Search]:
     """`tuned` are the same cells with the study's winners."""
-    usual, starts = _like_the_others(tuned, study)
-    trials = trials or usual or study.trials
-    return tuning.tune(_new(cells, study, count), trials, execution, starts=starts)
+    usual = {
+        alike[0].dataset: _like_the_others(alike, study)[0]
+        for alike in grouped(tuned, lambda cell: cell.dataset)
+    }
+    new = [replace(c, trials=usual[c.dataset] or c.trials) for c in _new(cells, study, count)]
+    return tuning.tune(new, trials, execution, starts=_like_the_others(tuned, study)[1])
 
 
 def with_newcomers_tuned(

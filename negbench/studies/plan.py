@@ -15,6 +15,7 @@ from negbench.data.prepare import prepare_all
 from negbench.data.request import DataRequest, data_requests
 from negbench.errors import InputError, MissingDataError, unknown
 from negbench.models.base import Model
+from negbench.reporting.blanks import LEFT_OUT
 from negbench.reporting.rows import label_of
 from negbench.results.config import RUN_KEYS, RunConfig
 from negbench.results.identity import revisions_of
@@ -59,10 +60,13 @@ class Cell:
     splits: Sequence[tuple[SplitInfo, SplitFacts]]
     seeds: Sequence[int]
     options: Options
-    missing: str | None = None  # why there is no data
+    missing: str | None = None  # why it has no runs
     tuned: Overrides = field(default_factory=dict)  # under every layer that the user wrote
     winner: Winner | None = None  # where `tuned` came from
     unasked: bool = False  # a reference that its table shows only if it is the best one
+    trials: int = 1  # its budget for tuning
+    tuned_from: str | None = None  # the dataset whose winner its search starts from
+    lent: Winner | None = None  # that winner
 
     @property
     def label(self) -> str:
@@ -76,6 +80,17 @@ class Cell:
         if not self.row:
             return Parts(Part.named(MODELS, self.methods[0]))
         return Parts.named(self.splits[0][0].task, *self.methods)
+
+    def with_lender(self, winners: Sequence[Winner]) -> "Cell":
+        """With the last of these that was tuned for the same cell of `tuned_from`."""
+        if not (self.tuned_from and self.splits):
+            return self
+        name = replace(self, dataset=self.tuned_from).name
+        methods = self.methods[0], self.methods[1] * bool(self.row)
+        loss = self.jobs()[0].config.loss
+        alike = (w for w in reversed(winners) if w.cell == name and w.is_for(*methods))
+        found = next((w for w in alike if w.has_loss(loss.name if loss else "")), None)
+        return replace(self, lent=found or self.lent)
 
     @property
     def is_tuned(self) -> bool:
@@ -123,14 +138,18 @@ class Cell:
         return Tuning(source="validated defaults" if validated else "unvalidated defaults")
 
 
-def plan(study: Study, options: Options) -> list[Cell]:
+def plan(study: Study, options: Options, for_a_table: bool = False) -> list[Cell]:
+    """A table also shows the cells that a dataset leaves out, which have no jobs."""
     if options.preset not in (None, "paper"):
         raise unknown("preset", str(options.preset), ["paper"])
     models = [_canonical(entry, MODELS.canonical(entry.name)) for entry in study.models]
     samplers = [
         _canonical(entry, entry.name and SAMPLERS.canonical(entry.name)) for entry in study.samplers
     ]
-    study = study.model_copy(update={"models": models, "samplers": samplers})
+    pairs = zip(study.samplers, samplers, strict=True)
+    labels = {old.label or old.name: new.label or new.name for old, new in pairs}
+    datasets = [d.with_rows(lambda rows: [labels.get(r, r) for r in rows]) for d in study.datasets]
+    study = study.model_copy(update={"datasets": datasets, "models": models, "samplers": samplers})
     for name in filter(None, (entry.name for entry in samplers)):
         SAMPLERS.load(name)
     _refuse_unknown_groups(study, options)
@@ -148,7 +167,7 @@ def plan(study: Study, options: Options) -> list[Cell]:
         jobs = [job for cell in cells if label in (cell.model, cell.row) for job in cell.jobs()[:1]]
         if jobs:
             _refuse_unused(_own(entry, entry.set | getattr(entry, "sweep", {})), jobs, label)
-    return cells
+    return [cell for cell in cells if for_a_table or cell.missing != LEFT_OUT]
 
 
 def _canonical(entry: Any, name: str) -> Any:
@@ -235,8 +254,16 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
                     range(seeds) if isinstance(seeds, int) else seeds,
                     options,
                     missing,
+                    trials=dataset.trials or study.trials,
+                    tuned_from=dataset.tuned_from,
                 )
-                yield _with_winner(cell, row.tuned_as or cell.row) if splits else cell
+                if trained and not dataset.runs(cell.model, cell.row):
+                    yield replace(cell, splits=[], missing=LEFT_OUT)
+                elif splits:
+                    cell = cell.with_lender([*options.borrowed.winners, *options.stored.winners])
+                    yield _with_winner(cell, row.tuned_as or cell.row)
+                else:
+                    yield cell
 
 
 def _models_of(entry: DatasetEntry | SamplerEntry, models: list[Entry]) -> list[Entry]:

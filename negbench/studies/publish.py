@@ -9,7 +9,7 @@ from negbench.errors import MissingDataError
 from negbench.reporting.advice import recommendations
 from negbench.reporting.charts import charts
 from negbench.reporting.render.page import Chart, Page, Table
-from negbench.reporting.rows import Section
+from negbench.reporting.rows import Section, grouped
 from negbench.reporting.study_page import overview
 from negbench.reporting.tables import results_table
 from negbench.reporting.verdicts import Judgement, claims_table
@@ -26,11 +26,24 @@ def settings_used(cells: Sequence[Cell], preset: str) -> str:
     if preset == "paper":
         return "Preset: paper (the published settings)."
     trained = [cell for cell in cells if cell.row and not cell.missing]
+    started = "".join(map(_started_from, grouped(trained, lambda cell: cell.dataset)))
     tuned = sum(bool(cell.tuned) for cell in trained)
     rest = "; the others" if tuned else ", so all"
     rest += " use negbench's defaults, but for what the study sets"
     rest *= tuned < len(trained)
-    return f"Preset: tuned. {tuned} of {len(trained)} cells have tuned settings{rest}."
+    return f"Preset: tuned. {tuned} of {len(trained)} cells have tuned settings{rest}.{started}"
+
+
+def _started_from(cells: Sequence[Cell]) -> str:
+    """For the cells of one dataset."""
+    winners = [cell.winner for cell in cells if cell.winner]
+    if not (lent := [winner for winner in winners if winner.started_from]):
+        return ""
+    which = "each search" if len(lent) == len(winners) else f"{len(lent)} of the searches"
+    what = f"the row's winner on {lent[0].started_from}, less the settings that follow the data"
+    if (trials := max(winner.trials for winner in lent)) == 1:
+        return f" On {cells[0].dataset}, {which} tried nothing but {what}."
+    return f" On {cells[0].dataset}, {which} had {trials} trials, the first with {what}."
 
 
 def provenance(command: str, sections: Sequence[Section] = ()) -> str:
@@ -61,15 +74,12 @@ def study_page(
     blocks: list[Table | Chart | str] = [*[NO_RESULT] * quick, *preface, *study.notes]
     table = overview(sections)
     blocks.append(replace(table, title=f"{table.title}. {NO_RESULT}") if quick else table)
-    measured = {section.name for section in sections if section.data}
-    if shown := [judgement for judgement in judgements if judgement.dataset in measured]:
+    measured = {(s.name, row.model) for s in sections for row in s.rows if row.records}
+    if shown := [each for each in judgements if (each.dataset, each.model) in measured]:
         blocks.append(claims_table(shown))
     for section in sections:
-        reasons = {row.missing for row in section.rows}
-        if section.data is None:
-            blocks.append(f"{section.name}: {min(filter(None, reasons))}")
-        else:
-            table = results_table(section)
+        if section.data:
+            table = results_table(replace(section, rows=[r for r in section.rows if not r.blank]))
             blocks.append(replace(table, notes=[*table.notes, NO_RESULT]) if quick else table)
     blocks += charts(sections, study.figures)
     advice = [line for section in sections if not quick for line in recommendations(section)]

@@ -11,9 +11,20 @@ from negbench.core.progress import note
 from negbench.core.registry import MODELS, TASKS
 from negbench.data.builtin.manifests import manifests
 from negbench.errors import InputError, unknown
+from negbench.reporting.blanks import LEFT_OUT, explained
 from negbench.reporting.claims import Claim
 from negbench.reporting.render.page import Table
-from negbench.reporting.rows import GAP, TIMES, Estimate, Row, Section, grouped, sums_in, with_floor
+from negbench.reporting.rows import (
+    GAP,
+    NOT_RUN,
+    TIMES,
+    Estimate,
+    Row,
+    Section,
+    grouped,
+    sums_in,
+    with_floor,
+)
 from negbench.reporting.tables import scale_of
 from negbench.results.record import Record
 from negbench.studies.executors.execution import Execution
@@ -111,6 +122,7 @@ def narrowed(
 
     def narrow(entry: DatasetEntry) -> DatasetEntry:
         own = [m for m in wanted if entry.models is None or m in entry.models]
+        entry = entry.with_rows(lambda listed: [*listed, *samplers])
         return entry.model_copy(update=repeats | ({"models": own} if models else {}))
 
     return study.model_copy(
@@ -172,6 +184,8 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
 def plan_table(cells: Sequence[Cell], execution: Execution) -> Table:
     lines = []
     for group in grouped((cell for cell in cells if not cell.unasked), lambda cell: cell.dataset):
+        if not (group := [cell for cell in group if cell.missing != LEFT_OUT]):
+            continue
         stored = [
             execution.stored(job) for job in {j.id: j for c in group for j in c.jobs()}.values()
         ]
@@ -235,6 +249,7 @@ def sections_of(study: Study, file: Path, cells: Sequence[Cell], row_of: RowOf) 
     for group in grouped(cells, lambda cell: cell.dataset):
         for kind in study.kinds_of_negatives:
             rows = [row_of(cell, kind) for cell in group if not cell.unasked]
+            rows = [explained(row, group[0].dataset, study.blank) for row in rows]
             name = group[0].dataset + f" against {kind}" * bool(kind)
             sections.append(Section(name, with_floor(rows), group[0].metric))
             sections[-1].add_best([row_of(cell, kind) for cell in group if cell.unasked])
@@ -277,9 +292,7 @@ def _add_published(sections: Sequence[Section], published: Sequence[dict[str, st
                 r for r in section.rows if (r.model, r.label) == (entry["model"], entry["row"])
             ]
             if not found:
-                found = [
-                    Row(entry["model"], entry["row"], [], missing="this command did not run it")
-                ]
+                found = [Row(entry["model"], entry["row"], [], missing=NOT_RUN)]
                 section.rows += found
             std = float(entry["std"]) / scale if entry["std"] else None
             found[0].published = Estimate(float(entry["mean"]) / scale, std)

@@ -15,6 +15,7 @@ import optuna
 
 from negbench.core.component import Range, SearchSpace
 from negbench.core.overrides import Overrides
+from negbench.data.builtin.manifests import manifests
 from negbench.errors import InputError
 from negbench.results.identity import revisions_of
 from negbench.results.record import Record
@@ -45,7 +46,7 @@ class Group:
         """For each value at the edge of its range: a wider range, and a value in the new part."""
         found = {}
         for key, span in self.space.items():
-            if isinstance(span, Range) and key in values:
+            if isinstance(span, Range) and key in values and (values[key] > 0 or not span.log):
                 scale, back = (math.log, math.exp) if span.log else (float, float)
                 low, width = scale(span.low), scale(span.high) - scale(span.low)
                 place = (scale(values[key]) - low) / width
@@ -87,14 +88,29 @@ class Search:
     asked: tuple[Group, optuna.Trial] | None = None
     values: Overrides = field(default_factory=dict)  # of the trial that was asked for
 
+    def _first(self) -> Overrides:
+        """The lent winner's values, less those whose default depends on the dataset."""
+        if not self.cell.lent:
+            return {}
+        parts, facts = self.cell.parts(), self.cell.splits[0][1]
+        layers = [part.sized_defaults(facts.n_targets, facts.n_edges) for part in parts]
+        both = facts.manifest, manifests().get(self.cell.lent.dataset)
+        local = parts.merged([*layers, *(each.defaults for each in both if each)], [])
+        searched = {key for group in self.groups for key in group.space} - local.keys()
+        usual, lent = self._jobs({})[0].config.flat(), self.cell.lent.set
+        return {
+            key: value for key, value in lent.items() if key in searched and value != usual[key]
+        }
+
     @property
     def best(self) -> Tried:
         return max(self.tried.values(), key=lambda trial: trial.score)
 
     def ask(self) -> list[Job]:
-        """The defaults first, then configs not yet tried; none once there are no more."""
+        """The defaults or a lent winner first, then configs not yet tried, while there are any."""
         if not self.tried:
-            return self._jobs({})
+            self.values = self._first()
+            return self._jobs(self.values)
         for turn in range(len(self.groups)):
             group = self.groups[(len(self.tried) - 1 + turn) % len(self.groups)]
             self._widen(group)
@@ -167,6 +183,7 @@ class Search:
             split=job.data.protocol["split"],
             cell=self.cell.name if by_cell else None,
             trials=len(self.tried),
+            started_from=self.cell.tuned_from if self.cell.lent else None,
             valid={self.cell.monitor: score},
             set=self.searched(),
             fixed={key: flat[key] for key in self.cell.fixed() if key in flat},

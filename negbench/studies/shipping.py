@@ -4,18 +4,21 @@ import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from pathlib import Path
+from itertools import takewhile
+from typing import Any
 
 from negbench.core.files import PACKAGE, digest
 from negbench.data.builtin.manifests import manifests
 from negbench.data.request import DataRequest
 from negbench.errors import InputError, MissingDataError
+from negbench.reporting.blanks import LEFT_OUT
 from negbench.reporting.rows import NOT_MEASURED, STALE, Row, grouped
 from negbench.results.identity import plug_ins_of, revisions_of
 from negbench.results.record import Record
-from negbench.results.shipped import ShippedRun, curves, read_runs
+from negbench.results.shipped import ShippedRun, curves, read_runs, results_file, shipped_tables
 from negbench.results.split_info import SplitInfo
 from negbench.studies.configs import SplitFacts
+from negbench.studies.leaderboard import LEADERBOARD
 from negbench.studies.plan import Cell, Options, plan, requests_of
 from negbench.studies.references import unasked_references
 from negbench.studies.reproduce import RowOf
@@ -44,24 +47,33 @@ def _request_key(request: DataRequest) -> str:
     return digest([request.model_dump(mode="json", exclude_defaults=True), protocol, *usual])
 
 
+def _with_budget_of(job: Job, run: ShippedRun) -> ShippedRun:
+    return run.model_copy(update={"record": run.record.model_copy(update={"tuning": job.tuning})})
+
+
 @dataclass
 class Shipment:
     """The shipped runs of one study under one preset."""
 
     runs: list[ShippedRun]
+    others: Sequence[ShippedRun] = ()  # of other tables. One serves any cell that asks for it
 
     @classmethod
-    def read(cls, path: Path) -> "Shipment":
-        return cls(read_runs(path))
+    def read(cls, study: str, preset: str) -> "Shipment":
+        # `compare` reads the leaderboard's file alone, so that one holds all of its runs.
+        tables = [t for t in shipped_tables() if t != (study, preset) and study != LEADERBOARD]
+        others = [run for table in tables for run in read_runs(results_file(*table))]
+        return cls(read_runs(results_file(study, preset)), others)
 
     def planned(self, study: Study, options: Options) -> list[Cell]:
         """The study's cells today, on the splits that these runs describe. It reads no data."""
-        cells = plan(study, replace(options, known_splits=self._splits))
+        cells = plan(study, replace(options, known_splits=self._splits), for_a_table=True)
         return [*cells, *unasked_references(cells)]
 
     def _splits(self, requests: Sequence[DataRequest]) -> list[tuple[SplitInfo, SplitFacts]]:
         # Should a request ever give another split, the newest run shows the others to be stale.
-        known = {run.request: run for run in sorted(self.runs, key=lambda run: run.record.created)}
+        newest_last = (sorted(r, key=lambda r: r.record.created) for r in (self.others, self.runs))
+        known = {run.request: run for runs in newest_last for run in runs}
         if not known.keys() >= set(map(_request_key, requests)):
             raise MissingDataError("no runs are shipped for these splits")
         found = []
@@ -81,10 +93,39 @@ class Shipment:
 
     def answering(self, cell: Cell, negatives: str | None) -> tuple[list[ShippedRun], str | None]:
         """A run for each of the cell's jobs, or else none and the reason."""
-        own = self._by_cell.get((cell.name, negatives), [])
-        if not own:
+        if cell.missing == LEFT_OUT:
+            return [], LEFT_OUT
+        jobs = cell.jobs()
+        runs, reason = self._own(cell.name, negatives, jobs)
+        if not runs and jobs:
+            lent = list(takewhile(bool, (self._lent(job, negatives) for job in jobs)))
+            if len(lent) == len(jobs):
+                return [run for run in lent if run], None
+        return runs, reason
+
+    @cached_property
+    def _by_job(self) -> dict[tuple[Any, ...], list[ShippedRun]]:
+        found: dict[tuple[Any, ...], list[ShippedRun]] = {}
+        for run in (run for run in self.others if run.record.status == "done"):
+            made = run.record
+            key = made.dataset, made.split, made.seed, made.model, made.sampler, run.negatives
+            found.setdefault(key, []).append(run)
+        return found
+
+    def _lent(self, job: Job, negatives: str | None) -> ShippedRun | None:
+        model, sampler = job.config.model.name, job.config.sampler and job.config.sampler.name
+        key = job.data.dataset, job.data.id, job.seed, model, sampler, negatives
+        for run in self._by_job.get(key, []):
+            if set(job.also) <= run.record.metrics["test"].keys() and not run.staleness(job.config):
+                return _with_budget_of(job, run)
+        return None
+
+    def _own(
+        self, cell: str, negatives: str | None, jobs: Sequence[Job]
+    ) -> tuple[list[ShippedRun], str | None]:
+        if not (own := self._by_cell.get((cell, negatives), [])):
             return [], NOT_MEASURED
-        by_job, jobs = {(run.record.split, run.record.seed): run for run in own}, cell.jobs()
+        by_job = {(run.record.split, run.record.seed): run for run in own}
         runs = [run for job in jobs if (run := by_job.get((job.data.id, job.seed)))]
         if not runs or len(runs) < len(jobs):
             return [], f"{STALE}: it was measured on other splits or seeds"
@@ -131,8 +172,8 @@ class Shipment:
                 users=row.user_sums(record),
             )
 
-        others = [run for run in self.runs if (run.cell, run.negatives) != (cell.name, negatives)]
-        return Shipment([*others, *map(shipped, row.records)])
+        rest = [run for run in self.runs if (run.cell, run.negatives) != (cell.name, negatives)]
+        return Shipment([*rest, *map(shipped, row.records)], self.others)
 
     def tidied(self, whole: Study, options: Options) -> list[ShippedRun]:
         """In the study's order, without the cells that it has lost, and with today's budgets.
@@ -142,10 +183,10 @@ class Shipment:
         kept = []
         for cell in self.planned(whole, options):
             for kind in whole.kinds_of_negatives:
-                runs, _ = self.answering(cell, kind)
-                for run, job in zip(runs, cell.jobs(), strict=False):
-                    run.record.tuning = job.record(status="done").tuning
-                kept += runs or self._by_cell.get((cell.name, kind), [])
+                runs, _ = self._own(cell.name, kind, jobs := cell.jobs())
+                runs = list(map(_with_budget_of, jobs, runs))
+                if runs or self.answering(cell, kind)[1] not in (None, LEFT_OUT):
+                    kept += runs or self._by_cell.get((cell.name, kind), [])
         return kept
 
 

@@ -1,6 +1,6 @@
 """A study: a grid of datasets, models and samplers, and its claims. No torch here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -14,6 +14,7 @@ from negbench.core.settings import Settings
 from negbench.data.request import NODE_FILES
 from negbench.data.user_files.folders import names_files
 from negbench.errors import InputError, unknown
+from negbench.reporting.blanks import Blank
 from negbench.reporting.charts import USUAL_FIGURES, Figure
 from negbench.reporting.claims import Claim
 from negbench.reporting.rows import label_of
@@ -45,6 +46,22 @@ class DatasetEntry(Entry, extra="allow"):
     seeds: Repeats | None = None
     metric: str | None = None
     models: list[str] | None = None  # the labels of those of the study's models that run on it
+    samplers: list[str] | dict[str, list[str]] | None = None  # likewise its rows, or those by model
+    trials: Repeats | None = None
+    tuned_from: str | None = None  # an earlier dataset, whose winners are its first trials
+
+    def runs(self, model: str, row: str) -> bool:
+        listed = self.samplers.get(model) if isinstance(self.samplers, dict) else self.samplers
+        return listed is None or row in listed
+
+    def with_rows(self, change: Callable[[list[str]], list[str]]) -> Self:
+        """With each of its lists of rows changed."""
+        if isinstance(self.samplers, dict):
+            by_model = {model: change(rows) for model, rows in self.samplers.items()}
+            return self.model_copy(update={"samplers": by_model})
+        if self.samplers is None:
+            return self
+        return self.model_copy(update={"samplers": change(self.samplers)})
 
 
 class SamplerEntry(Entry):
@@ -79,6 +96,7 @@ class Study(Settings, coerce_numbers_to_str=True):
     model_tuned_for: str | None = None  # a row; the others take its model's settings
     tuned_in: str | None = None  # a study, whose winners serve the cells that have none here
     claims: list[Claim] = []
+    blank: list[Blank] = []  # why cells are not measured; the first that covers a cell counts
     figures: list[Figure] = list(USUAL_FIGURES)
     kind: Literal["runs", "statistics"] = "runs"  # statistics: only the datasets' counts
 
@@ -169,4 +187,30 @@ def read_study(path: Path) -> Study:
     for key in ("datasets", "models", "samplers"):
         if isinstance(document.get(key), str):
             document[key] = [name.strip() for name in document[key].split(",")]
-    return Study.parse(str(path), document).located(path.parent)
+    study = Study.parse(str(path), document).located(path.parent)
+    _refuse_strays(study)
+    return study
+
+
+def _refuse_strays(study: Study) -> None:
+    """A misspelt label would leave a row out, or give a blank cell the wrong reason."""
+    datasets, models, rows = (
+        [entry.label or entry.name for entry in entries]
+        for entries in (study.datasets, study.models, study.samplers)
+    )
+    named: list[tuple[str, Iterable[str], list[str]]] = []
+    for place, dataset in enumerate(study.datasets):
+        by_model = dataset.samplers if isinstance(dataset.samplers, dict) else {}
+        lists = [dataset.samplers] if isinstance(dataset.samplers, list) else by_model.values()
+        named += [("row of this study", own, rows) for own in lists]
+        named += [("model of this study", by_model, models)]
+        lender = filter(None, [dataset.tuned_from])
+        named += [("earlier dataset of this study, in tuned_from", lender, datasets[:place])]
+    for blank in study.blank:
+        named += [("dataset in blank", blank.datasets, datasets)]
+        named += [("model in blank", blank.models, models)]
+        named += [("row in blank", blank.samplers, [*rows, *study.row_labels])]
+    for kind, labels, known in named:
+        for label in labels:
+            if label not in known:
+                raise unknown(kind, label, known)

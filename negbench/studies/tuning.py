@@ -6,6 +6,7 @@ reused from the run store, so running the command again replays it up to where i
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from negbench.core.component import Range, SearchSpace
 from negbench.core.overrides import Overrides
@@ -60,23 +61,34 @@ def is_tunable(cell: Cell) -> bool:
 
 def tune(
     cells: Sequence[Cell],
-    trials: int,
+    trials: int | None,
     execution: Execution,
     model_row: str | None = None,
     starts: Starts | None = None,
 ) -> list[Search]:
-    """With `model_row`, each model is tuned once, for that row, and then each sampler alone."""
+    """With `model_row`, each model is tuned once, for that row, and then each sampler alone.
+
+    Without `trials`, each cell has its own.
+    """
     for cell in cells:
         if reason := cell.missing or cell.jobs()[0].obstacle:
             note(f"Not tuning {cell.name}: {reason}")
     runnable = list(filter(is_tunable, cells))
     if not runnable:
         raise InputError("There is nothing to tune: nothing with settings to search can run here.")
+    searches: list[Search] = []
     with execution.opened() as opened:
-        twice = [cell for cell in runnable if cell.label == model_row]
-        opened.forecast.expect([job for cell in runnable + twice for job in cell.jobs()] * trials)
-        starts = _model_settings(runnable, model_row, trials, opened) if model_row else starts
-        return searched(runnable, trials, opened, starts or {})
+        turns = [*runnable, *(cell for cell in runnable if cell.label == model_row)]
+        opened.forecast.expect([j for c in turns for j in c.jobs() * (trials or c.trials)])
+        # In the study's order, so that a dataset can start from winners that were just found.
+        for (count, _), stage in groupby(runnable, lambda c: (trials or c.trials, c.tuned_from)):
+            found = [winner for search in searches if (winner := search.winner(by_cell=True))]
+            alike = [cell.with_lender(found) for cell in stage]
+            for cell in (cell for cell in alike if cell.tuned_from and not cell.lent):
+                note(f"{cell.name} starts from its defaults: {cell.tuned_from} has no winner.")
+            fixed = _model_settings(alike, model_row, count, opened) if model_row else starts
+            searches += searched(alike, count, opened, fixed or {})
+    return searches
 
 
 def searched(
@@ -187,5 +199,8 @@ def winners_table(searches: Sequence[Search]) -> Table:
         if (winner := search.winner(by_cell=False)) and winner.at_edge:
             edges = ", ".join(winner.at_edge)
             notes.append(f"{search.cell.name}: more --trials would try {edges} further out.")
-    header = ["Cell", "Metric", "Changes", "Trials", "Default", "Best"]
+    lenders = {s.cell.dataset: s.cell.tuned_from for s in searches if s.cell.lent}
+    notes += [f"On {d}, the first trial was the winner on {other}." for d, other in lenders.items()]
+    first = "First" if lenders else "Default"
+    header = ["Cell", "Metric", "Changes", "Trials", first, "Best"]
     return Table("Tuning: validation, percent", header, lines, notes, text_columns=3)

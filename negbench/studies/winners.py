@@ -29,6 +29,7 @@ class Winner(Settings):
     split: str | None = None  # the kind that it was tuned on; format 1 does not say
     cell: str | None = None  # its name, if it was tuned as a cell of a study
     trials: int
+    started_from: str | None = None  # the dataset whose winner was its first trial
     valid: dict[str, float]
     set: dict[str, Any]  # what was searched; in format 1, every setting
     fixed: dict[str, Any] = {}  # what the user set for the trials, which is not applied again
@@ -45,6 +46,9 @@ class Winner(Settings):
 
     def is_for(self, model: str, sampler: str) -> bool:
         return _short(model) == _short(self.model) and _short(sampler) == _short(self.sampler)
+
+    def has_loss(self, loss: str) -> bool:
+        return _short(loss) == _short(self.loss)
 
     def predates(self, revisions: dict[str, int]) -> bool:
         return any(self.revisions.get(part, 1) != now for part, now in revisions.items())
