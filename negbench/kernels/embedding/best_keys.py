@@ -18,8 +18,18 @@ _LOW_HALF = 2**32 - 1
 def best_numbers(keys: Array, counts: Array, k: int) -> Array:
     """The numbers (rows, k) in each row's best keys, best first and padded with -1."""
     _keep_exactly(keys, counts, k)
-    best = np.sort(keys[:, :k])[:, ::-1]
-    return np.where(best == _NO_KEY, -1, ~best & _LOW_HALF)
+    keys[:, :k].sort()
+    return _numbers(keys, k)
+
+
+@kernel("i8[:, ::1](i8[:, ::1], i8)")
+def _numbers(keys: Array, k: int) -> Array:
+    numbers = np.empty((len(keys), k), np.int64)
+    for row in range(len(keys)):
+        for place in range(k):
+            key = keys[row, np.uint64(k - 1 - place)]
+            numbers[row, place] = -1 if key == _NO_KEY else ~key & _LOW_HALF
+    return numbers
 
 
 @kernel("i4(i4)")

@@ -69,6 +69,14 @@ def top_unseen_plain(blocks: Iterable[Tensor], seen: PairSet, users: Tensor, k: 
     return ranked.indices[:, :k].masked_fill(ranked.values[:, :k].isinf(), -1)
 
 
+def hits_in(top: Tensor, wanted: PairSet, users: Tensor) -> Tensor:
+    """Which places of `top_unseen`'s lists are in their user's row of `wanted`."""
+    if not users.is_cpu:
+        return wanted.contains(users[:, None], top) & (top >= 0)
+    rows = wanted.starts, wanted.columns, wanted.stored(users)
+    return torch.from_numpy(_hits(*map(array, (top, *rows)), wanted.width))
+
+
 def _can_fuse(products: DotProducts, seen: PairSet) -> bool:
     floats = is_cpu_float(products.rows) and is_cpu_float(products.table)
     return _HAS_REGISTERS and floats and len(products.table) == seen.width
@@ -77,6 +85,18 @@ def _can_fuse(products: DotProducts, seen: PairSet) -> bool:
 def _check_finite(total: float) -> None:
     if not math.isfinite(total):
         raise DivergedError("the model's scores are not finite")
+
+
+@kernel("b1[:, ::1](i8[:, ::1], i8[::1], i8[::1], i8[::1], i8)")
+def _hits(top: Array, starts: Array, columns: Array, rows: Array, width: int) -> Array:
+    hits, marks = np.empty(top.shape, np.bool_), np.zeros(width + 1, np.bool_)  # one for the -1
+    for n, row in enumerate(rows):
+        own = columns[starts[row] : starts[row + 1]]
+        marks[own] = True
+        for place in range(top.shape[1]):
+            hits[n, place] = marks[top[n, place]]
+        marks[own] = False
+    return hits
 
 
 _OPERANDS = f"f4[:, ::1], i8, {STATE}"

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from negbench.data.splits.split import Split
 from negbench.errors import InputError
-from negbench.kernels.embedding.topk import top_unseen
+from negbench.kernels.embedding.topk import hits_in, top_unseen
 from negbench.kernels.graph import PairSet
 from negbench.models.view import ScoresAll
 from negbench.tasks.base import Task, Tested, thirds
@@ -129,7 +129,7 @@ class Recommend(Task[ScoresAll]):
             judged = judged[chosen[:at_most].to(self.device)]
         for users in judged.split(chunk):
             top = top_unseen(model.score_blocks(users, width), self.seen[part], users, k)
-            yield users, top, held_out.contains(users[:, None], top) & (top >= 0)
+            yield users, top, hits_in(top, held_out, users)
 
 
 def _parse(name: str) -> tuple[str, int]:
