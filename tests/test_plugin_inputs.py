@@ -73,6 +73,42 @@ def test_a_file_that_its_code_names_counts_whatever_opens_it(when, train):
     assert_it_follows(edit, train, f"--sampler {name}")
 
 
+@pytest.mark.parametrize(
+    "listing", ["Path('parts').glob('*')", "__import__('os').listdir('parts')"]
+)
+def test_a_file_added_to_a_folder_that_it_lists_is_an_edit(listing, train):
+    Path("parts").mkdir()
+
+    def edit(value):
+        for number in range(value):
+            Path(f"parts/{number}").touch()
+
+    assert_it_follows(edit, train, f"--sampler {subclass(FACTOR.format(f'len([*{listing}])'))}")
+
+
+def test_a_file_added_beside_it_is_no_edit(train):
+    Path("lazy.py").write_text("X = 1")
+    name = subclass(FACTOR.format("__import__('lazy').X"))
+    train("--sampler", name)
+    Path("notes.txt").touch()
+    assert train("--json --sampler", name).one["reused"]
+
+
+def test_upgrading_a_library_that_it_imports_retrains_its_runs(train, monkeypatch):
+    (about := Path("site-packages/factors-1.dist-info")).mkdir(parents=True)
+    (about / "top_level.txt").write_text("factors")
+    monkeypatch.syspath_prepend(about.parent.absolute())
+    name = subclass("from factors import lr_factor")
+
+    def upgrade(value):
+        (about / "METADATA").write_text(f"Name: factors\nVersion: {value}")
+        Path("site-packages/factors.py").write_text(f"lr_factor = {value}")
+        sys.modules.pop("factors", None)  # as in a new process
+        monkeypatch.setattr("negbench.core.plugins._loaded", {})
+
+    assert_it_follows(upgrade, train, f"--sampler {name}")
+
+
 def test_two_files_that_trade_contents_are_an_edit(train):
     name = subclass("lr_factor = float(open('a').read()) / float(open('b').read())")
 

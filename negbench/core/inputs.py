@@ -1,4 +1,4 @@
-"""The files that users' code reads. A result stands only while they are unchanged."""
+"""The files and folders that users' code reads. A result stands only while they are unchanged."""
 
 import os
 import sys
@@ -11,10 +11,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from negbench.core.files import PACKAGE, digest_files
+from negbench.core.files import PACKAGE, digest, digest_files
 
 Inputs = dict[str, str]  # path -> digest, which is empty for a file that was not there
 _NOT_THE_USERS = (str(PACKAGE), sysconfig.get_path("stdlib"), "/proc", "/sys", "/etc")
+_EVENTS = ("open", "os.listdir", "os.scandir")
 
 
 def is_users(path: Path) -> bool:
@@ -23,11 +24,14 @@ def is_users(path: Path) -> bool:
 
 
 def unchanged(inputs: Mapping[str, str]) -> bool:
-    return all(content_of(Path(name)) == digest for name, digest in inputs.items())
+    return all(content_of(Path(name)) == content for name, content in inputs.items())
 
 
 def content_of(path: Path) -> str:
+    """Of a folder, only the names in it."""
     try:
+        if path.is_dir():
+            return digest(sorted(entry.name for entry in path.iterdir()))
         facts = path.stat()
         return _digest(path.absolute(), facts.st_mtime_ns, facts.st_size) if path.is_file() else ""
     except (OSError, ValueError):
@@ -54,8 +58,9 @@ class Watcher:
             self.inputs[name] = content_of(path)
 
     def forget(self, path: Path) -> None:
-        self.written.add(path)
-        self.inputs.pop(_name_of(path), None)
+        for changed in (path, path.parent):
+            self.written.add(changed)
+            self.inputs.pop(_name_of(changed), None)
 
 
 def _name_of(path: Path) -> str:
@@ -68,12 +73,13 @@ _watchers: list[Watcher] = []
 
 @contextmanager
 def watching(inputs: Inputs, *ignored: Path, named: Iterable[Path] = ()) -> Iterator[Watcher]:
-    """Adds to `inputs` each file that Python opens, unless it is written too.
+    """Adds to `inputs` each file that Python opens and each folder that it lists, unless written.
 
     Compiled code opens files unseen, so the `named` ones are taken as read, unless they change.
     """
     watcher = Watcher(inputs, [folder.absolute() for folder in ignored])
-    times = {path.absolute(): path.stat().st_mtime_ns for path in named if content_of(path)}
+    files = (path for path in named if content_of(path) and path.is_file())
+    times = {path.absolute(): path.stat().st_mtime_ns for path in files}
     for path in times:
         watcher.note(path)
     _listen()
@@ -93,9 +99,15 @@ def _listen() -> None:
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
-    if event != "open" or not _watchers or isinstance(arguments[0], int) or _importing_a_library():
+    if event not in _EVENTS or not _watchers or isinstance(arguments[0], int):
         return
-    watcher, path = _watchers[-1], Path(os.fsdecode(arguments[0])).absolute()
+    if _importing_a_library():
+        return
+    watcher, path = _watchers[-1], Path(os.fsdecode(arguments[0] or ".")).absolute()
+    if event != "open":
+        if not _searching_the_import_path():
+            watcher.note(path)
+        return
     if path.suffix == ".pyc":  # an import opens this in place of its source
         path = path.parent.parent / f"{path.name.partition('.')[0]}.py"
     if arguments[2] & (os.O_WRONLY | os.O_CREAT):  # not "r+", with which np.memmap reads
@@ -103,6 +115,11 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
     else:
         watcher.read.add(path)
         watcher.note(path)
+
+
+def _searching_the_import_path() -> bool:
+    lister = sys._getframe(2).f_globals.get("__name__", "")
+    return bool(lister.startswith(("importlib", "_frozen_importlib")))
 
 
 def _importing_a_library() -> bool:

@@ -3,12 +3,12 @@
 import ast
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module, invalidate_caches
 from importlib.machinery import NamespaceLoader
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, entry_points, packages_distributions, version
 from pathlib import Path
 from types import ModuleType
 
@@ -22,7 +22,7 @@ Modules = dict[str, ModuleType]
 @dataclass(frozen=True)
 class PlugIn:
     module: ModuleType
-    fingerprint: str  # of all that loading it read
+    fingerprint: str  # of all that loading it read, and of its libraries' versions
     files: dict[str, Path] = field(default_factory=dict)  # to send to a cluster; itself first
     loaded_from: Inputs = field(default_factory=dict)
     read_in_runs: Inputs = field(default_factory=dict)  # which it may have kept in memory
@@ -89,7 +89,9 @@ def _from_package(point: EntryPoint) -> tuple[object, PlugIn]:
     top = sys.modules[point.module.partition(".")[0]]
     inside = (file for folder in getattr(top, "__path__", []) for file in Path(folder).rglob("*"))
     files = [file for file in inside if file.is_file() and "__pycache__" not in file.parts]
-    return kind, PlugIn(top, digest_files(sorted(files) or [Path(str(top.__file__))]))
+    files = sorted(files) or [Path(str(top.__file__))]
+    libraries = _libraries_of(file for file in files if file.suffix == ".py")
+    return kind, PlugIn(top, digest([digest_files(files), libraries]))
 
 
 def _located(target: str) -> Path:
@@ -116,10 +118,28 @@ def _from_file(path: Path) -> PlugIn:
     near = (file for file in read if file.is_relative_to(root) and file.is_file())
     files = {file.relative_to(root).as_posix(): file for file in near} | sources
     # Without their folders, which are others on a cluster.
-    fingerprint = digest(sorted({(file.name, content_of(file)) for file in read if file.is_file()}))
+    digests = sorted({(file.name, content_of(file)) for file in read if file.is_file()})
+    fingerprint = digest([digests, _libraries_of([path, *sources.values()])])
     code = (file for file in (path, *sources.values()) if file.is_relative_to(root))
     named = {name for file in code for name in _named_in(file)} - watcher.written - set(read)
     return PlugIn(module, fingerprint, files, contents, {}, folders, helpers, named)
+
+
+def _libraries_of(sources: Iterable[Path]) -> list[tuple[str, str]]:
+    """The installed version of each that they import. A run's id has PyTorch's and negbench's."""
+    modules, nodes = set(), list[ast.AST]()
+    for source in sources:
+        with suppress(SyntaxError):  # a package may hold files that it never imports
+            nodes += ast.walk(ast.parse(source.read_bytes()))
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            modules |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            modules.add(node.module)
+    tops = {module.partition(".")[0] for module in modules}
+    tops -= {"negbench", "torch", *sys.stdlib_module_names}
+    providers = packages_distributions() if tops else {}
+    return sorted({(name, version(name)) for top in tops for name in providers.get(top, [])})
 
 
 def _named_in(source: Path) -> set[Path]:

@@ -126,7 +126,7 @@ def _run(
     hide_bars()
     with tempfile.TemporaryDirectory() as scratch, plugins.relocated(sources, Path(scratch)):
         if code_digest(job.data.task, job.config) != code:
-            raise InputError("this node has another version of PyTorch or of a plug-in")
+            raise InputError("this node has another version of PyTorch, a plug-in or its libraries")
         store = RunStore(Path(scratch) / "runs")
         record = Runner(split, job.device).run(job, store)
         tensors = store.folder(job.id).path.glob("*.safetensors")
