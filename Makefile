@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 
 GATE := $(BIN)/negbench check .ci/gate.yaml --baseline .ci/baseline.json --device cpu --threads 1
 
-.PHONY: demo test lint gate baseline golden tables installs gpu
+.PHONY: demo test lint gate baseline golden tables installs oldest gpu
 
 demo: .venv/installed
 	$(BIN)/negbench train --sampler debiased --model lightgcn
@@ -34,6 +34,9 @@ tables: .venv/installed
 
 installs: .venv/installed
 	.ci/installs $(BIN)/python
+
+oldest:
+	PYTHON=$(PYTHON) .ci/oldest build/oldest --numprocesses auto --maxprocesses 4
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

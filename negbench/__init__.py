@@ -1,3 +1,3 @@
 """A benchmark of negative samplers."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
