@@ -3,8 +3,12 @@ notes:
   - >-
     Debiased is in negbench's normalised form, which is not the paper's formula. The
     formula as printed has a row of its own.
-  - The preset tuned has winners for movielens only, from 8 trials a row.
-datasets: [movielens, pinterest, lastfm]
+  - lastfm-2k is a stand-in for the paper's LastFM. It is another dataset, a thirtieth of the size, so no published figure applies.
+datasets:
+  - movielens
+  - pinterest
+  - lastfm
+  - {name: lastfm-2k, models: [mf], tuned_from: movielens, trials: 4}
 models: [mf, lightgcn]
 samplers:
   - {label: RNS, name: uniform, set: {refresh: 1}}
@@ -28,3 +32,5 @@ claims:
   - {text: As printed it beats every baseline, better: Debiased as printed, than: *baselines}
   - {text: The method beats uniform sampling, better: Debiased, than: RNS}
   - {text: Hard negatives beat uniform ones, better: DNS, than: RNS}
+blank:
+  - {why: their files were not at hand, datasets: [pinterest, lastfm]}

@@ -32,3 +32,5 @@ claims:
   - {text: The regularisers help, better: Full method, than: (C) Propensity w/o regularization}
   - {text: The paper's class prior helps, better: Full method at the paper's prior, than: (D) Uninformative class prior}
   - {text: Debiasing helps, better: Full method, than: (E) Sampling for unbiased case}
+blank:
+  - {why: its files were not at hand, datasets: [pinterest]}

@@ -5,7 +5,12 @@ notes:
     formula as printed has a row of its own.
   - >-
     The runs are those of Table 1, whose settings and epochs were chosen by Recall@20.
-datasets: [movielens, pinterest, lastfm]
+  - lastfm-2k is a stand-in for the paper's LastFM. It is another dataset, a thirtieth of the size, so no published figure applies.
+datasets:
+  - movielens
+  - pinterest
+  - lastfm
+  - {name: lastfm-2k, models: [mf]}
 models: [mf, lightgcn]
 tuned_in: ground-up/table1
 samplers:
@@ -30,3 +35,5 @@ claims:
   - {text: As printed it beats every baseline, better: Debiased as printed, than: *baselines}
   - {text: The method beats uniform sampling, better: Debiased, than: RNS}
   - {text: Hard negatives beat uniform ones, better: DNS, than: RNS}
+blank:
+  - {why: their files were not at hand, datasets: [pinterest, lastfm]}

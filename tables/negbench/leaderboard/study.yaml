@@ -5,8 +5,12 @@ notes:
     earlier searches on the same pairs, so the lowest rows and a new method may need more. The form of debiased was chosen
     with this test in view.
   - Shipped times are CPU seconds of one thread, on a machine that had other work.
-datasets: [movielens]
-models: [mf, most-popular, ease, ials, gf-cf]
+datasets:
+  - movielens
+  - {name: amazon-electronic, models: &plain [mf, most-popular, ease, ials, gf-cf], tuned_from: movielens, trials: 4}
+  - {name: gowalla, tuned_from: movielens, trials: 2, samplers: {lightgcn: [uniform, dns, mixgcf, debiased, recommended]}}
+  - {name: yelp2018, models: *plain, tuned_from: movielens, trials: 2}
+models: [mf, lightgcn, most-popular, ease, ials, gf-cf]
 samplers:
   - uniform
   - uniform-pairs
