@@ -214,7 +214,9 @@ def test_a_models_defaults_for_a_sampler_yield_to_the_paper_and_to_the_user(trai
 def test_a_models_defaults_for_a_sampler_are_its_stored_winner(model):
     winners = StoredSettings.read(winners_file(built_in_studies()["ground-up/table1"])).winners
     for owner, settings in configs._pairings()[model].items():
-        if owner in ("rans", "warp", "recommended"):  # no rows of that table
+        if owner in ("rans", "warp", "recommended", "directau"):  # no rows of that table
+            continue
+        if model == "mf" and owner in ("nmrn", "sensei"):  # from a search of their own
             continue
         won = next(w.set for w in winners if w.model == model and owner in (w.sampler, w.loss))
         for name, value in settings.items():

@@ -12,8 +12,10 @@ mf:
   ahns: {pool: 8, alpha: 0.5, beta: 16.0}
   mcns: {lr: 0.001, l2: 0.01, steps: 10}
   hinge: {margin: 0.5}
-  irgan: {}
-  nmrn: {}
+  irgan: {temperature: 1.0, generator_lr: 0.0001}
+  nmrn: {pool: 2}
+  sensei: {nearest: 1, first_margin: 0.25}
+  directau: {gamma: 0.5, l2: 0.0, weight_decay: 0.00001}
   mixgcf: {}
   debiased: {}
   rans: &every-epoch {delta: 1.0, eta: 0.37, oversample: 3}

@@ -36,7 +36,7 @@ class Sensei(Sampler):
     citation = "Yan et al. 2023"
     revision = 2
     search = {
-        "first_margin": Range(0.2, 1.0),
+        "first_margin": Range(0.1, 1.0, log=True),
         "nearest": Range(1, 20, log=True),
         "margin": Range(1e-4, 0.1, log=True),
         "first_phase": Range(5, 50, log=True),

@@ -32,8 +32,8 @@ class Irgan(FixedSampler):
     config: Config
     citation = "Wang et al. 2017"
     search = {
-        "temperature": Range(0.2, 1.0, log=True),
-        "generator_lr": Range(0.0001, 0.003, log=True),
+        "temperature": Range(0.2, 2.0, log=True),
+        "generator_lr": Range(0.00003, 0.001, log=True),
     }
     draws_whole_epochs = True
 

@@ -25,7 +25,7 @@ class Nmrn(Sampler):
 
     config: Config
     citation = "Wang et al. 2018"
-    search = {"pool": Range(2, 100, log=True)}
+    search = {"pool": Range(2, 16, log=True)}
 
     def setup(self) -> None:
         dim = self.config.dim

@@ -407,26 +407,6 @@ winners:
   optuna: 5.1.0
 - dataset: movielens
   model: mf
-  sampler: directau
-  loss: directau
-  split: published
-  cell: movielens / mf / directau
-  trials: 3
-  valid:
-    recall@20: 0.10434638354346383
-  set:
-    lr: 0.003
-    l2: 0.003
-    loss.gamma: 1.0
-  revisions:
-    task recommend: 1
-    model most-popular: 1
-    model mf: 1
-    sampler directau: 1
-    loss directau: 1
-  optuna: 5.1.0
-- dataset: movielens
-  model: mf
   sampler: mixed
   loss: logq
   split: published
@@ -471,47 +451,6 @@ winners:
   optuna: 5.1.0
 - dataset: movielens
   model: mf
-  sampler: nmrn
-  loss: bpr
-  split: published
-  cell: movielens / mf / nmrn
-  trials: 3
-  valid:
-    recall@20: 0.15361645653616457
-  set:
-    lr: 0.0026
-    l2: 0.006
-    sampler.pool: 4
-  revisions:
-    task recommend: 1
-    model most-popular: 1
-    model mf: 1
-    sampler nmrn: 1
-    loss bpr: 1
-  optuna: 5.1.0
-- dataset: movielens
-  model: mf
-  sampler: irgan
-  loss: bce
-  split: published
-  cell: movielens / mf / irgan
-  trials: 3
-  valid:
-    recall@20: 0.12392169873921699
-  set:
-    lr: 0.003
-    l2: 0.003
-    sampler.temperature: 0.2
-    sampler.generator_lr: 0.0003
-  revisions:
-    task recommend: 1
-    model most-popular: 1
-    model mf: 1
-    sampler irgan: 1
-    loss bce: 1
-  optuna: 5.1.0
-- dataset: movielens
-  model: mf
   sampler: shared
   loss: sl-at-k
   split: published
@@ -530,28 +469,6 @@ winners:
     model mf: 1
     sampler shared: 1
     loss sl-at-k: 1
-  optuna: 5.1.0
-- dataset: movielens
-  model: mf
-  sampler: sensei
-  loss: sensei
-  split: published
-  cell: movielens / mf / sensei
-  trials: 3
-  valid:
-    recall@20: 0.13487060384870603
-  set:
-    lr: 0.0026
-    l2: 0.006
-    sampler.nearest: 5
-    sampler.first_phase: 20
-    sampler.first_margin: 0.5
-    sampler.margin: 0.1
-  revisions:
-    task recommend: 1
-    model most-popular: 1
-    model mf: 1
-    sampler sensei: 2
   optuna: 5.1.0
 - dataset: movielens
   model: mf
