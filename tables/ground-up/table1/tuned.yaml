@@ -112,35 +112,6 @@ winners:
     sampler.top: 1
 - dataset: movielens
   model: mf
-  sampler: sensei
-  loss: sensei
-  cell: movielens / mf / SENSEI
-  trials: 8
-  valid:
-    recall@20: 0.06519575315195753
-  set:
-    epochs: 300
-    batch_size: 8192
-    lr: 0.001
-    schedule: constant
-    l2: 0.0003
-    weight_decay: 0.0
-    patience: 16
-    to_beat: null
-    eval_every: 2
-    monitor: recall@20
-    monitor_users: 8192
-    track: false
-    model.dim: 64
-    model.unit_length: true
-    model.init_std: 0.01
-    sampler.k: 40
-    sampler.nearest: 20
-    sampler.first_phase: 50
-    sampler.margin: 0.1
-    sampler.slow_down: 0.05
-- dataset: movielens
-  model: mf
   sampler: mcns
   loss: hinge
   cell: movielens / mf / MCNS
@@ -226,32 +197,6 @@ winners:
     sampler.temperature: 1.0
     sampler.generator_lr: 0.0001
     sampler.generator_batch: 64
-- dataset: movielens
-  model: mf
-  sampler: nmrn
-  loss: bpr
-  cell: movielens / mf / NMRN
-  trials: 8
-  valid:
-    recall@20: 0.14631718646317188
-  set:
-    epochs: 300
-    batch_size: 8192
-    lr: 0.003
-    schedule: constant
-    l2: 0.003
-    weight_decay: 0.0
-    patience: 16
-    to_beat: null
-    eval_every: 2
-    monitor: recall@20
-    monitor_users: 8192
-    track: false
-    model.dim: 64
-    model.unit_length: false
-    model.init_std: 0.01
-    sampler.pool: 4
-    sampler.dim: 32
 - dataset: movielens
   model: mf
   sampler: mixgcf
@@ -463,36 +408,6 @@ winners:
     sampler.k: 1
     sampler.pool: 8
     sampler.top: 1
-- dataset: movielens
-  model: lightgcn
-  sampler: sensei
-  loss: sensei
-  cell: movielens / lightgcn / SENSEI
-  trials: 8
-  valid:
-    recall@20: 0.07315859323158594
-  set:
-    epochs: 300
-    batch_size: 8192
-    lr: 0.01
-    schedule: constant
-    l2: 0.001
-    weight_decay: 0.0
-    patience: 16
-    to_beat: null
-    eval_every: 1
-    monitor: recall@20
-    monitor_users: 8192
-    track: false
-    model.dim: 64
-    model.unit_length: true
-    model.init_std: 0.1
-    model.layers: 2
-    sampler.k: 40
-    sampler.nearest: 1
-    sampler.first_phase: 5
-    sampler.margin: 0.0001
-    sampler.slow_down: 0.05
 - dataset: movielens
   model: lightgcn
   sampler: mcns
