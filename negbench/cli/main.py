@@ -1,5 +1,7 @@
 """The `negbench` command. Commands import what they need when they run, so that it starts fast."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -49,6 +51,10 @@ def _about(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:  # the process ends with the command
+        # One collection at exit, where Python's several would take a fifth of a short command.
+        atexit.register(gc.freeze)
+        atexit.register(gc.collect)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks ±
     try:

@@ -1,6 +1,7 @@
 """Adam (Kingma and Ba 2015), which also clears the gradients in its one pass over the memory."""
 
 from collections.abc import Iterable, Sequence
+from inspect import unwrap
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,10 @@ class Adam(torch.optim.Adam):
     Without momentum or decay, a row with no gradient does not move, and its second moment only
     shrinks by a known factor. A step then visits just the batch's rows, and is exact all the same.
     """
+
+    # PyTorch wraps these for its compiler, whose import would be a third of a short command.
+    add_param_group = unwrap(torch.optim.Adam.add_param_group)
+    state_dict = unwrap(torch.optim.Adam.state_dict)
 
     def __init__(
         self,
@@ -57,7 +62,7 @@ class Adam(torch.optim.Adam):
             parameter.grad = None
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        super().load_state_dict(state_dict)
+        unwrap(torch.optim.Adam.load_state_dict)(self, state_dict)
         self.views.clear()
 
     def _update(self, parameter: Tensor, gradient: Array, group: dict[str, Any]) -> None:
