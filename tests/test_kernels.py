@@ -30,6 +30,7 @@ from negbench.kernels.sampling.weighted_draws import columns_at_plain, draw_colu
 from negbench.kernels.sparse.gram import weighted_partners
 from negbench.kernels.sparse.mean_of_powers import MeanOfPowers
 from negbench.kernels.sparse.propagate import normalised, propagate
+from negbench.models.batch import Batch
 from negbench.models.recommend.ease import Ease
 from negbench.models.recommend.lightgcn import LightGcn
 
@@ -301,6 +302,17 @@ def test_lightgcn_is_the_mean_of_the_dense_powers(device):
         model = LightGcn(LightGcn.Config(layers=layers), graph).to(device)
         powers = [torch.matrix_power(scale @ dense.float() @ scale, n) for n in range(layers + 1)]
         assert_close(model.encode().embeddings.cpu(), sum(powers) / len(powers) @ model.rows.cpu())
+
+
+@pytest.mark.parametrize("bipartite", [True, False])
+def test_lightgcn_without_a_batchs_edges_is_lightgcn_on_the_rest(bipartite, device):
+    graph, _ = random_graph(2, bipartite, 0.5, device)
+    model = LightGcn(LightGcn.Config(remove_targets=True), graph).to(device)
+    rest = LightGcn(LightGcn.Config(), replace(graph, edges=graph.edges[4:])).to(device)
+    rest.load_state_dict(model.state_dict())
+    step = model.encode(Batch.of(graph.edges[:4])).embeddings
+    assert_close(step, rest.encode().embeddings)
+    assert not torch.allclose(step, model.encode().embeddings)
 
 
 def test_ease_is_a_ridge_regression_of_each_item_on_the_others(device):

@@ -41,6 +41,11 @@ class Messages:
         hits = torch.zeros_like(self.weights).index_add_(0, places, found.float())
         return replace(self, weights=self.weights * (hits == 0))
 
+    def without_targets(self, batch: Batch) -> "Messages":
+        # A batch of every edge would leave no graph to learn from, so half of it always stays.
+        removed = batch.head(len(self.whole.edges) // 2)
+        return self.without(removed.anchors, removed.positives)
+
     @cached_property
     def between_nodes(self) -> Tensor:
         """The weights of A alone."""
@@ -57,6 +62,12 @@ class Messages:
         """D^-1/2 (A + I) D^-1/2, which is symmetric."""
         pattern, scale = self.whole.forbidden, (self.degrees + 1).rsqrt()
         return SparseMatrix(pattern, self.weights * scale[self.rows] * scale[pattern.columns])
+
+    @cached_property
+    def normalised_without_loops(self) -> SparseMatrix:
+        """D^-1/2 A D^-1/2"""
+        pattern, scale = self.whole.forbidden, self.degrees.clamp(min=1).rsqrt()
+        return SparseMatrix(pattern, self.between_nodes * scale[self.rows] * scale[pattern.columns])
 
     @cached_property
     def mean(self) -> tuple[SparseMatrix, SparseMatrix]:
@@ -99,6 +110,4 @@ class LinkModel(Model):
         """`all_messages` itself, if nothing is removed."""
         if batch is None or not self.config.remove_targets:
             return self.all_messages
-        # A batch of every edge would leave no graph to learn from, so half of it always stays.
-        removed = batch.head(len(self.graph.edges) // 2)
-        return self.all_messages.without(removed.anchors, removed.positives)
+        return self.all_messages.without_targets(batch)

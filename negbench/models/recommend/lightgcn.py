@@ -10,6 +10,7 @@ from negbench.kernels.graph import Graph
 from negbench.kernels.sparse.mean_of_powers import MeanOfPowers
 from negbench.kernels.sparse.propagate import propagate
 from negbench.models.batch import Batch
+from negbench.models.link.messages import Messages
 from negbench.models.recommend.mf import MatrixFactorisation
 from negbench.models.view import View
 
@@ -18,6 +19,7 @@ class LightGcn(MatrixFactorisation):
     class Config(MatrixFactorisation.Config):
         layers: Annotated[int, Field(ge=0, le=16)] = 2
         init_std: PositiveFloat = 0.1
+        remove_targets: bool = False  # take a batch's positives out of the graph for its step
 
     config: Config
     citation = "He et al. 2020"
@@ -28,12 +30,18 @@ class LightGcn(MatrixFactorisation):
     def __init__(self, config: Config, graph: Graph) -> None:
         super().__init__(config, graph)
         self.mean = MeanOfPowers(graph.adjacency, config.layers)
+        self.messages = (
+            Messages.of(Graph(graph.edges, graph.n_nodes)) if config.remove_targets else None
+        )
 
     def forward(self, batch: Batch | None) -> View:
-        if self.needed is not None and Capability.LAYERS not in self.needed:
+        matrix = self.mean.matrix
+        if self.messages and batch is not None:
+            matrix = self.messages.without_targets(batch).normalised_without_loops
+        elif self.needed is not None and Capability.LAYERS not in self.needed:
             mean = self.mean(self.rows)
             return View(mean, self.graph.first_target, [self.rows, *[None] * self.config.layers])
         layers: list[Tensor] = [self.rows]
         for _ in range(self.config.layers):
-            layers.append(propagate(self.mean.matrix, layers[-1]))
+            layers.append(propagate(matrix, layers[-1]))
         return View(sum(layers[1:], layers[0]) / len(layers), self.graph.first_target, layers)
