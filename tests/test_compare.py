@@ -43,7 +43,7 @@ MINE = "own.py:SemiHard"
 @pytest.fixture
 def board(tmp_path, monkeypatch, cli):
     """A leaderboard of the test's own, on simulated data."""
-    for module in ("results.shipped", "studies.study", "studies.leaderboard"):
+    for module in ("results.shipped", "studies.study"):
         monkeypatch.setattr(f"negbench.{module}.shipped", tmp_path.joinpath)
     monkeypatch.setattr("negbench.api.studies.commit", lambda: "abc1234")
     folder = Path("tables", leaderboard.LEADERBOARD)
@@ -90,8 +90,10 @@ def test_the_leaderboard_needs_no_data_no_torch_and_writes_nothing():
     assert done.stderr == "set()\n" and not list(Path().iterdir())
     assert {"uniform", "dns"} < {row["method"] for row in rows}
     assert all(list(row)[: len(KEYS)] == KEYS and row["source"] == "shipped" for row in rows)
-    assert all(row["low"] < row["mean"] < row["high"] for row in rows)
-    assert sum(row["recommended"] for row in rows) == len({row["dataset"] for row in rows})
+    assert all(row["low"] < row["mean"] < row["high"] for row in rows if row["runs"] > 1)
+    assert sum(row["recommended"] for row in rows) == len(
+        {(r["dataset"], r["for_model"]) for r in rows}
+    )
 
 
 def test_only_the_new_method_is_tuned_and_trained(board, cli):
@@ -123,6 +125,39 @@ def test_only_the_new_method_is_tuned_and_trained(board, cli):
     assert len(list(Path("paper").glob("*-by-epoch.pdf"))) == 3
     page = Path("paper/table.html").read_text()
     assert page.index("Use ") < page.index("<table")
+
+
+def test_a_leaderboard_of_several_datasets_and_models_partly_filled(board, cli):
+    file = Path("tables", leaderboard.LEADERBOARD, "study.yaml")
+    study = yaml.safe_load(file.read_text())
+    study["datasets"] += [{"name": "coat", "tuned_from": "simulated", "trials": 1}, "gowalla"]
+    study["datasets"][0]["samplers"] = {"lightgcn": ["uniform", "dns"]}
+    study["models"] += [{"name": "lightgcn", "set": {"layers": 1}}, "ease"]
+    study["samplers"] += ["ahns"]
+    study["blank"] = [{"why": "it is too slow", "short": "slow", "models": ["mf", "ease"]}]
+    file.write_text(yaml.safe_dump(study))
+    cli(f"reproduce {leaderboard.LEADERBOARD} --ship --dataset simulated --model lightgcn")
+    shutil.rmtree("runs")
+
+    whole = cli("compare --out all").out
+    assert re.search(r"simulated, mf +simulated, lightgcn\n", whole) and "What to use" in whole
+    assert re.search(r"ahns +slow +left out", whole) and "it is too slow): coat, gowalla." in whole
+    assert [row["for_model"] for row in cli("compare --json").lines if row["recommended"]] == [
+        "mf",
+        "lightgcn",
+    ]
+    one = cli("compare --dataset simulated").out
+    assert "(it is too slow): ahns, ease." in one and "lightgcn" not in one
+    assert not Path("runs").exists()
+
+    mine = cli(f"compare {MINE} --model lightgcn --json")
+    assert {line["method"] for line in mine.lines if line["source"] == "shipped"} == {
+        "most-popular",
+        "uniform",
+        "dns",
+    }
+    assert {r["config"]["model"]["settings"]["layers"] for r in stored() if r["sampler"]} == {1}
+    assert "ease" not in by_method(mine)
 
 
 def test_a_shipped_method_is_not_trained_unless_it_is_asked_for(board, cli):

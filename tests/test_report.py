@@ -144,7 +144,7 @@ def test_against_gives_intervals_over_seeds_and_users_and_marks_the_best(train, 
     train("--model mf --sampler uniform,dns,unbiased --seeds 3")
     markdown = cli("report --against rns --format md").out
     assert "| 95% over seeds | 95% over users | p |" in markdown
-    assert markdown.rstrip().splitlines()[-1].startswith("No recommendation for mf")
+    assert markdown.rstrip().splitlines()[-1].count("No recommendation.")
     assert "test on 49 users" in markdown
     _, uniform, *others = rows = cli("report --against uniform --json").lines
     assert [row["difference"] for row in others] == pytest.approx(
@@ -175,7 +175,7 @@ def test_html_is_one_file_with_figures_in_which_a_name_stays_text(hostile_runs, 
     kinds = [
         "learning curves",
         "quality against time",
-        "by sampler.k",
+        "against the number of negatives",
         "hardness by epoch",
         "false negatives by epoch",
         "popularity by epoch",

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -11,9 +12,10 @@ import yaml
 
 from negbench import api
 from negbench.api.arguments import StudyRequest
-from negbench.api.studies import has_page, page_folder, rendered, write_pages
+from negbench.api.studies import front_pages, page_folder, pages, rendered, write_page
+from negbench.core.files import shipped
 from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
-from negbench.reporting.study_page import figures
+from negbench.reporting.study_page import figures, shows
 from negbench.results.record import Epoch
 from negbench.results.shipped import curves, read_runs
 from negbench.studies.reproduce import study_options
@@ -25,24 +27,33 @@ TINY = {"data.users": 500, "data.items": 150, "data.interactions": 4500}
 RESULTS = Path("tables/results/own/table.tuned.jsonl")
 
 
-@pytest.mark.parametrize("name", built_in_studies())
-def test_no_shipped_run_is_stale_and_the_pages_are_what_they_render(name, with_references):
-    for preset in ("tuned", "paper"):
-        if has_page(name, preset):
-            check_page(name, preset)
+def test_no_shipped_run_is_stale_and_the_pages_are_what_they_render(with_references):
+    outcomes = {pair: rendered(StudyRequest(*pair)) for pair in pages()}
+    for (name, preset), outcome in outcomes.items():
+        file, shipment = built_in_studies()[name], Shipment.read(name, preset)
+        cells = shipment.planned(study := read_study(file), study_options(file, preset))
+        used = {run.record.id for run in shipment.in_use(study, cells)}
+        stale = {run.cell for run in shipment.runs if run.record.id not in used}
+        assert not stale, f"Run `negbench reproduce {name} --preset {preset} --ship`."
+        folder, charts = page_folder(name, preset), figures(outcome.page)
+        for file, text in outcome.files().items():
+            assert (folder / file).read_text() == text, "Run `make tables`."
+        assert {path.name for path in folder.glob("*.svg")} == set(charts)
+        assert all(shows(folder / file, chart) for file, chart in charts.items())
 
-
-def check_page(name, preset):
-    outcome, folder = rendered(StudyRequest(name, preset)), page_folder(name, preset)
-    shown = {run for line in outcome.lines for run in line["ids"].split()}
-    file, shipment = built_in_studies()[name], Shipment.read(name, preset)
-    cells = shipment.planned(study := read_study(file), study_options(file, preset))
-    shown |= {run.record.id for run in shipment.in_use(study, [c for c in cells if c.unasked])}
-    stale = {run.cell for run in shipment.runs if run.record.id not in shown}
-    assert not stale, f"Run `negbench reproduce {name} --preset {preset} --ship`."
-    for file, text in outcome.files().items():
-        assert (folder / file).read_text() == text, "Run `make tables`."
-    assert {path.name for path in folder.glob("*.svg")} == set(figures(outcome.page))
+    texts, figure = front_pages(outcomes)
+    assert all(path.read_text() == text for path, text in texts.items()), "Run `make tables`."
+    assert shows(shipped("tables") / "figure-1.svg", figure)
+    uses = (
+        line for text in texts.values() for line in text.splitlines() if "[Recommendation]" in line
+    )
+    advice = [[cell.strip() for cell in line.split("|")[2:4]] for line in uses]
+    for row in (row for row in api.compare().to_dict("records") if row["recommended"]):
+        said = rf"`{re.escape(row['method'])}` on [^;]*{row['dataset']}"
+        assert (
+            sum(m == f"`{row['for_model']}`" and bool(re.search(said, use)) for m, use in advice)
+            == 2
+        )
     assert not Path("home").exists() and not Path("runs").exists()
 
 
@@ -106,7 +117,7 @@ def test_a_revision_makes_stale_the_rows_that_used_the_part(study, cli, monkeypa
             patch.setattr(kind, "revision", 99)
             ((label, note),) = notes(cli).items()
             assert label == row and note.startswith("stale") and "99" in note
-            assert f"| {row} | stale |" in Path("results/own/table/table.md").read_text()
+            assert note in Path("results/own/table/table.md").read_text()
     for kind in (MODELS.load("mf"), MODELS.load("most-popular"), TASKS.load("recommend")):
         with monkeypatch.context() as patch:
             patch.setattr(kind, "revision", 99)
@@ -191,12 +202,16 @@ def test_blank_cells_say_why_and_let_no_claim_hold(study, cli):
     )
     assert cli("reproduce own/table --ship --dataset small").err.count(" done: ") == 4
     page = Path("tables/own/table/table.md").read_text()
-    assert "| popularity | slow |" in page and page.count("a run takes too long") == 1
-    assert "| ahns | left out |" in page and "Not measured (its files are lost): large." in page
+    assert "(a run takes too long): popularity." in page and "this dataset): ahns." in page
+    assert "Not measured (its files are lost): large." in page
     found = verdicts("tables/own/table")
     assert found["large"] == "not measured" and found["small"] not in ("holds", "not measured")
     assert cli("reproduce own/table --dataset small --out local").code == 0
     assert verdicts("local") == {"small": found["small"]}
+    cli("reproduce own/table --ship --sampler uniform")
+    page = Path("tables/own/table/table.md").read_text()
+    assert "| popularity | slow | its files are lost |" in page and "| ahns | left out |" in page
+    assert page.count("a run takes too long") == 1
 
 
 @pytest.mark.parametrize(
@@ -220,7 +235,8 @@ def test_a_run_is_shipped_once_for_all_tables_that_ask_for_it(study, cli):
     first.write_text(first.read_text().replace("tuned_in: own/first", "").replace("ndcg", "recall"))
     cli("reproduce own/first --ship")
     shutil.rmtree("runs")
-    write_pages()
+    assert pages() == [("own/first", "tuned"), ("own/table", "tuned")]
+    write_page("own/table", "tuned")
     assert "ndcg@20" in Path("tables/own/table/table.md").read_text() and not RESULTS.exists()
 
     study(samplers=["uniform", {"name": "dns", "set": {"pool": 3}}])

@@ -7,11 +7,14 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from negbench.reporting.advice import recommendations
+from negbench.reporting.advice import choices_table, recommendations, standings_of
+from negbench.reporting.charts import charts, in_panels
 from negbench.reporting.claims import Claim
+from negbench.reporting.overview import overview
+from negbench.reporting.render.drawing import svg
 from negbench.reporting.rows import Estimate, Row, Section
+from negbench.reporting.standings import Standings
 from negbench.reporting.statistics import NO_USERS, compare, holm
-from negbench.reporting.study_page import overview
 from negbench.reporting.tables import results_table
 from negbench.reporting.verdicts import claims_table, judge
 from negbench.results.record import Record, Tuning
@@ -24,7 +27,7 @@ M = "recall@20"
 def row(train):
     real = Record(**train("--json").one)
 
-    def make(name, values, seconds=1.0, by_split=False, tuning=None, **data):
+    def make(name, values, seconds=1.0, by_split=False, tuning=None, valid=None, **data):
         """`values` has a score for each run, or one for each of its users."""
         has_users = np.ndim(values) == 2
         data = {"task": "recommend" if has_users else "link", "test_users": None} | data
@@ -32,10 +35,14 @@ def row(train):
             {
                 "id": f"{name}{index}",
                 "split": f"split{index * by_split}",
-                "metrics": {"test": {M: float(np.mean(value))}, "valid": {}},
+                "metrics": {
+                    "test": {M: float(np.mean(value))},
+                    "valid": {M: valid[index] if valid else float(np.mean(value))},
+                },
                 "data": real.data.model_copy(update=data),
                 "tuning": tuning,
                 "floor": None,
+                "best_epoch": 0,
                 "seconds": {"train": seconds},
             }
             for index, value in enumerate(values)
@@ -86,7 +93,7 @@ def test_there_is_no_verdict_without_the_users_scores(row):
     second = replace(second, user_sums=lambda record: None)
     assert judged(first, second).flat()["verdict"] == "undecided"
     assert claims_table([judged(first, second)]).notes == [NO_USERS]
-    assert NO_USERS in next(recommendations(Section("d", [first, second], M)))
+    assert "give no interval" in next(recommendations([Section("d", [first, second], M)]))
 
 
 def test_splits_give_the_paired_interval(row):
@@ -149,7 +156,6 @@ def test_the_lead_is_set_beside_the_papers_over_its_best_rival(theirs, size, row
 
 def test_holm():
     assert holm([0.01, 0.04, 0.03, 0.005]) == approx([0.03, 0.06, 0.06, 0.02])
-    assert holm([0.4, 0.01], family=3) == approx([0.8, 0.03])
 
 
 def test_verdicts(row):
@@ -199,36 +205,57 @@ def test_less_time_is_better(row):
     assert compare(row("a", [0, 0], seconds=1), row("b", [0, 0], seconds=3), "seconds").mean == 2
 
 
-def test_recommendations(row):
-    def advice(*rows):
-        (text,) = recommendations(Section("d", list(rows), M))
-        return text
+def test_every_command_recommends_by_validation_alone(row):
+    def choice(*rows):
+        section = Section("d", list(rows), M)
+        label, (text,) = Standings(section).choice.label, recommendations([section])
+        assert f"Use {'mf with ' * (label != 'ease')}{label}." in text
+        assert choices_table(list(standings_of([section]))).rows[0][2].startswith(label)
+        return label
 
-    best, cheap = row("best", [0.50, 0.51, 0.52], 9), row("cheap", [0.49, 0.52, 0.51], 2)
-    poor = row("poor", [0.10, 0.11, 0.12], 1)
-    assert "best and cheap cannot be told apart; take the cheapest, cheap" in advice(
-        poor, cheap, best
-    )
-    noisy = row("noisy", [0.20, 0.35, 0.50], 1)
-    assert "cannot be told apart; take best, which leads" in advice(noisy, best)
-    assert "within a standard error of the best, cheap" in advice(noisy, cheap, best)
-    assert "take best, which is ahead" in advice(poor, best)
-    smoke = advice(poor, best, row("smoke", [0.01], 0.1))
-    assert "take best," in smoke and "Too few runs to judge: smoke" in smoke
-    assert "single runs prove nothing" in advice(row("a", [0.9]), row("b", [0.1]))
-    assert "None of them scores above ease" in advice(
-        poor, best, Row("ease", "", row("e", [0.6]).records)
-    )
+    best, poor = row("best", [0.50, 0.51, 0.52], 9), row("poor", [0.10, 0.11, 0.12], 1)
+    assert choice(poor, row("cheap", [0.49, 0.52, 0.51], 2), best) == "cheap"
+    assert choice(row("noisy", [0.20, 0.35, 0.50], 1), best) == "best"
+    assert choice(poor, best, Row("ease", "", row("e", [0.6]).records)) == "ease"
+    for test in ([0.9, 0.91, 0.92], [0.0, 0.5, 1.0]):  # neither its level nor its spread counts
+        assert choice(best, row("lucky", test, 1, valid=[0.47, 0.48, 0.49])) == "best"
+        assert choice(best, row("unlucky", [0.1] * 3, 99, valid=[0.6, 0.61, 0.62])) == "unlucky"
 
 
-@pytest.mark.parametrize(("users", "start"), [(99, "No recommendation"), (100, "Recommendation")])
+def test_a_claim_says_when_the_epochs_ran_out(row):
+    rows = row("a", [0.5, 0.51]), row("b", [0.1, 0.11])
+    for best_epoch, marks in ((100, []), (299, ["‡"])):
+        for record in (record for each in rows for record in each.records):
+            training = record.config.training.model_copy(update={"epochs": 300})
+            record.config = record.config.model_copy(update={"training": training})
+            record.best_epoch = best_epoch
+        assert judged(*rows).marks == marks
+
+
+def test_sweeps_over_one_setting_share_a_figure_with_a_panel_for_each_dataset(row):
+    rows = [
+        replace(row(name, [k / 100, k / 99], seconds=k), point={"k": k})
+        for name in ("a", "b")
+        for k in (16, 1, 4)
+    ]
+    sections = [Section(name, rows, M) for name in ("one", "two")]
+    sweep, cost = in_panels(charts(sections, ["sweeps", "cost"]))
+    assert [panel.title for panel in sweep.panels] == ["mf on one", "mf on two"]
+    for chart in (sweep, cost):
+        series = chart.panels[1].series
+        assert list(series) == ["a", "b"] and [x for x, _ in series["b"]] == [1, 4, 16]
+        assert chart.fingerprint.encode() in svg(chart)
+    assert cost.panels[0].tags["a"] == ["k=1", "4", "16"]
+
+
+@pytest.mark.parametrize(("users", "start"), [(99, "No recommendation"), (100, "Use mf")])
 def test_a_report_counts_its_users_and_recommends_nothing_on_too_few(users, start, row):
     scores = np.random.default_rng(0).random((2, 3, users))
     counted = [row(name, each) for name, each in zip("ab", scores, strict=True)]
     stated = [row(name, [0.1, 0.2], test_users=users) for name in "ab"]
     for section in (Section("d", counted, M), Section("d", stated, M)):
         assert f"test on {users} users" in results_table(section).title
-        assert next(recommendations(section)).startswith(start)
+        assert start in next(recommendations([section]))
 
 
 def test_a_row_that_was_not_tuned_like_its_neighbours_is_marked(row):

@@ -86,7 +86,7 @@ def test_a_study_writes_its_table_with_published_figures_and_verdicts(cli, train
         "| DNS beats uniform |",
         "negbench reproduce mine",
         "(figure-1.svg)",
-        "recommendation for mf",
+        "| mf | no recommendation |",
     ):
         assert expected in table
     assert api.reproduce("mine", device="cpu")["label"].tolist() == list(rows)

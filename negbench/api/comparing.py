@@ -13,15 +13,17 @@ from negbench.core.overrides import normalised
 from negbench.core.progress import note
 from negbench.errors import InputError
 from negbench.reporting import citing
+from negbench.reporting.advice import choices_table, standings_of
 from negbench.reporting.charts import USUAL_FIGURES, charts
+from negbench.reporting.overview import overview
 from negbench.reporting.paper_table import paper_table
 from negbench.reporting.render import documents
 from negbench.reporting.render.page import Command, Page
-from negbench.reporting.rows import Row
+from negbench.reporting.rows import Row, Section
 from negbench.reporting.standings import Standings
 from negbench.reporting.study_page import write_figures
 from negbench.reporting.tables import as_csv
-from negbench.studies.leaderboard import Comparison, shipped_comparisons
+from negbench.studies.leaderboard import Comparison, Leaderboard
 
 _UNITS = {"h": 3600, "m": 60, "s": 1}
 
@@ -61,6 +63,9 @@ def compare(
         raise InputError("trials, seeds and splits must be 1 or more.")
     if out and out.exists() and not out.is_dir():
         raise InputError(f"--out takes a folder, and {out} is a file.")
+    is_bare = request.changes_nothing and not (request.methods or request.datasets)
+    if is_bare and (whole := _whole_leaderboard(request.model, out)):
+        return whole
     found = _shipped(request) or _measured(request, where, seconds)
     standings = [Standings(comparison.section, named) for comparison, named in found]
     rows = [row for each in standings for row in each.section.rows]
@@ -77,7 +82,28 @@ def compare(
     lines = [line for each in standings for line in each.lines()]
     outcome = Outcome(Page("", tables, conclusion), lines, failed)
     if out:
-        _write(outcome, standings, out)
+        _write(outcome, [each.section for each in standings], standings[0].named, out)
+    return outcome
+
+
+def _whole_leaderboard(model: str | None, out: Path | None) -> Outcome[dict[str, Any]] | None:
+    """In one table, if it has several datasets or models."""
+    board = Leaderboard()
+    sections = board.sections((), model and model.lower())
+    measured = [replace(s, rows=[row for row in s.rows if not row.blank]) for s in sections]
+    if len(standings := list(standings_of(measured))) < 2:
+        return None
+    table = overview(sections, brief=True)
+    last = standings[-1]
+    words = ["negbench", "compare", "--dataset", last.section.name, "--model", last.model]
+    page = Page(
+        "",
+        [replace(table, notes=[*table.notes, *board.study.notes]), choices_table(standings)],
+        ["For one column's intervals, times and tuning:", Command(shlex.join(words))],
+    )
+    outcome = Outcome(page, [line for each in standings for line in each.lines()])
+    if out:
+        _write(outcome, [section for section in measured if section.by_model()], (), out)
     return outcome
 
 
@@ -88,7 +114,9 @@ def _shipped(request: CompareRequest) -> Found:
     """If the leaderboard answers all of the request."""
     if not request.changes_nothing:
         return []
-    found = shipped_comparisons(request.datasets, request.model and request.model.lower())
+    board = Leaderboard()
+    sections = board.sections(request.datasets, (request.model or board.usual_model).lower())
+    found = list(board.comparisons(sections if request.datasets else sections[:1]))
     named = [method.strip().lower() for method in request.methods]
     for comparison in found:
         if not set(named) <= {r.label for r in comparison.section.rows if r.sampler and r.records}:
@@ -101,9 +129,7 @@ def _shipped(request: CompareRequest) -> Found:
 def _measured(request: CompareRequest, where: Where, seconds: float | None) -> Found:
     datasets = request.datasets
     if not datasets:
-        datasets = [each.section.name for each in shipped_comparisons((), None)[:1]]
-        if not datasets:
-            raise InputError("This copy of negbench has no leaderboard. Give --dataset.")
+        datasets = [Leaderboard().study.datasets[0].name]
         note(f"Comparing on {datasets[0]}. --dataset chooses another.")
 
     from negbench.studies.compare import Wanted, compared
@@ -146,10 +172,14 @@ def _next_steps(
         yield Command(shlex.join(["negbench", "export", record.id, "--out", "export", *runs]))
 
 
-def _write(outcome: Outcome[dict[str, Any]], standings: Sequence[Standings], folder: Path) -> None:
-    sections = [each.section for each in standings]
+def _write(
+    outcome: Outcome[dict[str, Any]],
+    sections: Sequence[Section],
+    named: Sequence[str],
+    folder: Path,
+) -> None:
     shown = [replace(section, only=_for_a_paper(section.metrics)) for section in sections]
-    table = paper_table(shown, next(iter(standings[0].named), None))
+    table = paper_table(shown, next(iter(named), None))
     page = replace(
         outcome.page, blocks=[*outcome.page.blocks, table, *charts(sections, USUAL_FIGURES)]
     )

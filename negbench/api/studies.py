@@ -1,24 +1,27 @@
 """`reproduce`: a study's table from new runs or from shipped ones, and shipping its runs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from negbench.api.arguments import Outcome, StudyRequest, Where
-from negbench.core.files import digest, home, locked
+from negbench.core.files import digest, home, locked, write_atomically
+from negbench.core.files import shipped as shipped_folder
 from negbench.core.progress import note
 from negbench.errors import InputError
-from negbench.reporting.render.page import Page
+from negbench.reporting.front_page import FrontPage, Result
+from negbench.reporting.render.page import Chart, Page
 from negbench.reporting.render.terminal import show
 from negbench.reporting.rows import NOT_MEASURED, STALE, Section
-from negbench.reporting.study_page import figures, measured_rows, study_files, write_study
+from negbench.reporting.study_page import figures, measured_rows, study_files, update, write_study
 from negbench.reporting.verdicts import judge
 from negbench.results.shipped import results_file, shipped_tables, write_runs
 from negbench.studies import newcomers, publish
 from negbench.studies import reproduce as steps
 from negbench.studies.executors.execution import Execution
+from negbench.studies.leaderboard import LEADERBOARD
 from negbench.studies.plan import Cell, plan
 from negbench.studies.references import unasked_references
 from negbench.studies.shipping import Shipment, among_shipped, commit, refuse_plug_ins
@@ -29,15 +32,19 @@ _NOTHING = "Nothing could be measured, so nothing was written."
 
 @dataclass(frozen=True)
 class StudyOutcome(Outcome[dict[str, Any]]):
-    verdicts: Sequence[dict[str, Any]] = ()
+    result: Result = field(default_factory=lambda: Result((), ()))
+
+    @property
+    def verdicts(self) -> list[dict[str, Any]]:
+        return [judgement.flat() for judgement in self.result.judgements]
 
     def files(self) -> dict[str, str]:
         return study_files(self.page, self.lines, self.verdicts)
 
-    def write(self, folder: Path, for_print: bool = True) -> None:
+    def write(self, folder: Path) -> None:
         if not self.nothing:
             files = self.files()
-            write_study(self.page, files, folder, for_print)
+            write_study(self.page, files, folder)
             note(f"Wrote {', '.join(files)} and table.html to {folder}")
 
 
@@ -126,7 +133,7 @@ def _outcome(
         measured_rows(sections, publish.NO_RESULT if quick else None),
         "failed" in statuses,
         None if statuses & {"done", "failed"} else _NOTHING,
-        [judgement.flat() for judgement in judgements],
+        Result(sections, judgements),
     )
 
 
@@ -211,7 +218,9 @@ def ship(request: StudyRequest, where: Where) -> StudyOutcome:
         for cell, kind, row in rows:
             shipment = shipment.with_row(study, cell, kind, row, made_at)
         write_runs(path, shipment.tidied(whole, options))
-        return write_page(name, request.preset)
+        outcome = write_page(name, request.preset)
+    note(f"Rewrote {page_folder(name, request.preset)}. 'make tables' rewrites the other pages.")
+    return outcome
 
 
 def _refuse_unshippable(request: StudyRequest, whole: Study, study: Study) -> None:
@@ -237,13 +246,35 @@ def page_folder(name: str, preset: str) -> Path:
 
 def write_page(name: str, preset: str) -> StudyOutcome:
     outcome, folder = rendered(StudyRequest(name, preset)), page_folder(name, preset)
-    outcome.write(folder, for_print=False)
-    for figure in folder.glob("figure-*.svg") if not outcome.nothing else ():
-        if figure.name not in figures(outcome.page):
-            figure.unlink()
+    if not outcome.nothing:
+        update(folder, outcome.files(), figures(outcome.page))
     return outcome
 
 
+def front_pages(outcomes: Mapping[tuple[str, str], StudyOutcome]) -> tuple[dict[Path, str], Chart]:
+    """The text of both READMEs, given these pages of studies, and their figure."""
+    tables = shipped_folder("tables")
+    folders = {page_folder(*pair).relative_to(tables).as_posix(): o for pair, o in outcomes.items()}
+    results = {f: o.result for f, o in sorted(folders.items(), key=_in_order) if not o.nothing}
+    found = (path.parent.relative_to(tables).as_posix() for path in tables.rglob("table.md"))
+    earlier = sorted(folder for folder in found if folder not in results)
+    studies = (name for name, file in built_in_studies().items() if read_study(file).kind == "runs")
+    page = FrontPage(results, earlier, [n for n in studies if n not in [*results, *earlier]])
+    roots = {tables / "README.md": "", tables.parent / "README.md": "tables/"}
+    texts = {
+        path: replace(page, root=root).filled(path.read_text()) for path, root in roots.items()
+    }
+    return texts, page.figure(LEADERBOARD)
+
+
+def _in_order(entry: tuple[str, Any]) -> tuple[bool, str]:
+    """A paper's tables come before its figures."""
+    return "/figure" in entry[0], entry[0]
+
+
 def write_pages() -> None:
-    for name, preset in pages():
-        write_page(name, preset)
+    outcomes = {pair: write_page(*pair) for pair in pages()}
+    texts, figure = front_pages(outcomes)
+    update(shipped_folder("tables"), {}, {"figure-1.svg": figure})
+    for path, text in texts.items():
+        write_atomically(path, text)

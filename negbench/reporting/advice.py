@@ -1,97 +1,55 @@
-"""Which sampler to take."""
+"""The decision of `compare`, for tables that have several models or datasets."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from negbench.reporting.choice import FEWEST_USERS, RULE
+from negbench.reporting.render.page import Content, Table
+from negbench.reporting.render.titles import short
 from negbench.reporting.rows import TIMES, Row, Section
-from negbench.reporting.statistics import LEVEL, NO_USERS, compare, holm
-from negbench.reporting.tables import tuning_remark
-from negbench.results.split_info import SplitInfo
-
-FEWEST_USERS = 100
+from negbench.reporting.standings import Standings
+from negbench.reporting.tables import names_of, shown
 
 
-def recommendations(section: Section) -> Iterator[str]:
-    metric = next((name for name in section.metrics if name not in TIMES), "")
-    references = [row for row in section.rows if not row.sampler and row.values(metric)]
-    for model, rows in section.by_model().items():
-        measured = [row for row in rows if row.values(metric)]
-        if len(measured) < 2:
-            continue
-        measured.sort(key=lambda row: -_mean(row, metric))
-        subject = f"for {model} on {section.name}"
-        if (users := section.test_users) is not None and users < FEWEST_USERS:
-            yield (
-                f"No recommendation {subject}: its test rests on {users} user{'s' * (users != 1)}, "
-                f"and it takes {FEWEST_USERS}."
-            )
-            continue
-        leader, advice = measured[0], _advice(measured, metric)
-        if ahead := [row for row in references if _mean(row, metric) >= _mean(leader, metric)]:
-            advice += f" None of them scores above {names_of(ahead)}, which needs no negatives."
-        if any(tuning_remark(row, rows) for row in measured):
-            advice += " They were not tuned alike, which may decide this."
-        yield f"Recommendation {subject}, by {metric}: {advice}"
+def standings_of(sections: Sequence[Section]) -> Iterator[Standings]:
+    """Of each model that has rows to choose among, with the references."""
+    for section in sections:
+        for model in section.by_model():
+            rows = [row for row in section.rows if row.model == model or not row.sampler]
+            own = Standings(replace(section, rows=rows))
+            if own.metric not in TIMES and sum(bool(row.sampler) for row in own.measured) > 1:
+                yield own
 
 
-def _advice(rows: list[Row], metric: str) -> str:
-    """`rows` come best first. One with a single run can neither win nor tie."""
-    repeated = [row for row in rows if len(row.records) > 1]
-    if len(repeated) < 2:
-        return f"{rows[0].label} scored highest, but single runs prove nothing. Use --seeds 3."
-    leader, *others = repeated
-    found = [(row, d) for row in others if (d := compare(leader, row, metric))]
-    compared = [(row, d) for row, d in found if d.noise]
-    if any(d.unknown == NO_USERS for _, d in found):
-        return f"{leader.label} scored highest. {NO_USERS}"
-    # The leader was picked by looking, so every pair of rows counts as a test.
-    adjusted = holm([d.p for _, d in compared], len(repeated) * len(others) // 2)
-    tied = [
-        leader,
-        *(row for (row, d), p in zip(compared, adjusted, strict=True) if p >= LEVEL or d.mean <= 0),
-    ]
-    judged = {id(leader), *(id(row) for row, _ in compared)}
-    rest = [row for row in rows if id(row) not in judged]
-    caveat = f" Too few runs to judge: {names_of(rest)}." if rest else ""
-
-    if not compared:
-        return f"{leader.label} scored highest, but shares too few splits with the others to tell."
-    if len(tied) == 1:
-        return f"take {leader.label}, which is ahead of the others.{caveat}"
-    verdict = f"{names_of(tied)} cannot be told apart"
-    # Noisy runs fail to tell even a far worse row from the leader, so a tie is not enough.
-    close = [leader, *(r for r, d in compared if d.noise and d.mean**2 <= d.noise.variance)]
-    if len(close) == 1:
-        return f"{verdict}; take {leader.label}, which leads by over a standard error.{caveat}"
-    verdict += "; take the cheapest"
-    if len(close) < len(tied):
-        verdict += " within a standard error of the best"
-    if not times_compare(close):
-        return (
-            f"{verdict}. They ran on different hardware, so their times do not say which.{caveat}"
-        )
-    cheapest = min(close, key=lambda row: _mean(row, "seconds"))
-    return f"{verdict}, {cheapest.label} ({_mean(cheapest, 'seconds'):.1f} s).{caveat}"
+def recommendations(sections: Sequence[Section]) -> Iterator[str]:
+    for each in standings_of(sections):
+        subject = f"For {each.model} on {each.section.name}, by {each.metric}:"
+        yield " ".join([subject, *each.decision()])
 
 
-def times_compare(rows: Sequence[Row]) -> bool:
-    machines = {record.machine for row in rows for record in row.records}
-    return len(machines) == 1 and all(row.values("seconds") for row in rows)
+def choices_table(standings: Sequence[Standings]) -> Table:
+    lines: list[list[Content]] = []
+    notes = {f"The choice is {RULE}. Its score and the last column are from the test.": None}
 
+    def scored(row: Row, metric: str) -> str:
+        estimate = row.estimate(metric)
+        return f"{short(row.label)} ({shown(estimate and replace(estimate, std=None), metric)})"
 
-def _mean(row: Row, metric: str) -> float:
-    estimate = row.estimate(metric)
-    assert estimate
-    return estimate.mean
-
-
-def names_of(rows: Sequence[Row], most: int = 8, joint: str = "and") -> str:
-    *labels, last = (row.label for row in rows)
-    if len(rows) > most:
-        labels, last = labels[: most - 1], f"{len(rows) - most + 1} more"
-    return f"{', '.join(labels)} {joint} {last}" if labels else last
-
-
-def too_few_users(data: SplitInfo, users: int) -> str:
-    text = f"The test rests on {users} user{'s' * (users != 1)}, and a choice takes {FEWEST_USERS}."
-    by_time = data.protocol["split"] == "temporal" and data.counts["users"] >= FEWEST_USERS
-    return text + " --split per-user tests each user on their last items." * by_time
+    for each in standings:
+        line = [each.section.name, each.model, "no recommendation", "", ""]
+        if each.is_decided:
+            choice, sampled = each.choice, each.sampled_choice
+            rivals = each.rivals(choice, "does not hold", "no gain", "undecided")
+            line[2:] = [
+                scored(choice, each.metric) + " †" * each.is_unequal,
+                scored(sampled, each.metric) if sampled and sampled is not choice else "",
+                names_of(rivals, most=4) if rivals else "",
+            ]
+            notes |= {"† The rows were not tuned alike.": None} if each.is_unequal else {}
+        else:
+            notes[f"A test of under {FEWEST_USERS} users gets no recommendation."] = None
+        lines.append([*line])
+    header = ["Dataset", "Model", "Use", "With negatives", "Not shown to be behind it"]
+    kept = [place for place in range(len(header)) if any(line[place] for line in lines)]
+    rows = [[line[place] for place in kept] for line in lines]
+    return Table("What to use", [header[place] for place in kept], rows, list(notes))

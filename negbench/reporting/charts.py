@@ -1,6 +1,8 @@
 """The figures of a report, as data."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from negbench.reporting.render.page import Chart
@@ -9,10 +11,12 @@ from negbench.reporting.tables import scale_of
 from negbench.results.record import Epoch
 
 Figure = Literal["curves", "loss", "gap", "cost", "sweeps", "diagnostics", "epoch-time", "scaling"]
-USUAL_FIGURES: tuple[Figure, ...] = ("curves", "cost", "sweeps", "diagnostics")
+STUDY_FIGURES: tuple[Figure, ...] = ("cost", "sweeps")
+USUAL_FIGURES: tuple[Figure, ...] = ("curves", *STUDY_FIGURES, "diagnostics")
 Points = list[tuple[float | str, float]]
 Curve = list[tuple[float, Estimate]]
 _MOST_SERIES = 30
+_MOST_PANELS = 8
 _MOST_LINES = 7  # that a reader can follow
 _SHARES = {
     "negatives_above_positive": ("hardness", "negatives that outscored their positive, %"),
@@ -23,7 +27,7 @@ _SHARES = {
 
 def charts(sections: Sequence[Section], figures: Sequence[Figure]) -> list[Chart]:
     made = [
-        chart
+        replace(chart, levels=_levels(section)) if _is_of_quality(figure, chart) else chart
         for section in sections
         for model, rows in section.by_model().items()
         if (measured := [row for row in rows if not row.problem])
@@ -33,6 +37,42 @@ def charts(sections: Sequence[Section], figures: Sequence[Figure]) -> list[Chart
     ]
     made += [_scaling(sections)] if "scaling" in figures else []
     return [chart for chart in made if chart.series]
+
+
+def _is_of_quality(figure: Figure, chart: Chart) -> bool:
+    return figure in ("cost", "sweeps") and chart.kind != "heat"
+
+
+def in_panels(made: Sequence[Chart]) -> list[Chart]:
+    """Those that show the same of several datasets or models become one figure."""
+
+    def parts(chart: Chart) -> tuple[str, str]:
+        where, _, subject = chart.title.rpartition(": ")
+        subject, *share = re.split(r"( \(\d+ of \d+ rows\))$", subject)
+        return where + "".join(share), subject
+
+    joined = []
+    for alike in grouped(made, lambda chart: [parts(chart)[1], chart.kind]):
+        for start in range(0, len(alike), _MOST_PANELS):
+            panels = [replace(c, title=parts(c)[0]) for c in alike[start : start + _MOST_PANELS]]
+            title = parts(alike[0])[1].capitalize() + f" ({start // _MOST_PANELS + 1})" * bool(
+                start
+            )
+            whole = Chart(title, alike[0].kind, "", "", panels=panels)
+            joined.append(whole if len(panels) > 1 else alike[start])
+    return joined
+
+
+def _levels(section: Section) -> dict[str, float]:
+    """The best reference, unless it is so far below that it would flatten the figure."""
+    metric = section.metrics[0]
+    scores = [(score, row) for row in section.rows if (score := _figure(row, metric))]
+    references = [(score, row.label) for score, row in scores if not row.sampler]
+    trained = [score for score, row in scores if row.sampler]
+    if metric in TIMES or not references or not trained:
+        return {}
+    score, label = max(references)
+    return {label: score} if score >= 2 * min(trained) - max(trained) else {}
 
 
 def _figure(row: Row, metric: str) -> float | None:
@@ -114,8 +154,32 @@ def _cost(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
         points = _scatter(
             rows, lambda row: row.values("seconds"), lambda r: [100 * v for v in r.values(metric)]
         )
+        curves: dict[str, Curve] = {}
+        tags: dict[str, list[str]] = {}
+        for family in _families([row for row in rows if row.label in points]):
+            if len(family) > 1 and len(family[0].point) == 1:  # a sweep is one line
+                label = family[0].sampler
+                label = label if label not in [*points, *curves] else f"{label}, by {_keys(family)}"
+                curves[label] = [points[row.label][0] for row in family]
+                first, *rest = (str(*row.point.values()) for row in family)
+                tags[label] = [f"{_keys(family)}={first}", *rest]
+            else:
+                curves |= {row.label: points[row.label] for row in family}
         y = f"test {metric}, %"
-        yield _chart(f"{title}: quality against time", "points", "seconds", y, points)
+        chart = _chart(f"{title}: quality against time", "points", "seconds to train", y, curves)
+        yield replace(chart, tags=tags)
+
+
+def _families(rows: Sequence[Row]) -> list[list[Row]]:
+    """The rows of each sweep, in the order of its values."""
+    return [
+        sorted(family, key=lambda row: list(map(_in_order, row.point.values())))
+        for family in grouped(rows, lambda row: [row.sampler, list(row.point)])
+    ]
+
+
+def _keys(family: Sequence[Row]) -> str:
+    return " and ".join(key.rpartition(".")[2] for key in family[0].point)
 
 
 def _diagnostics(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
@@ -141,22 +205,39 @@ def _epoch_time(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
 
 
 def _sweeps(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
-    """A line for a sampler that was run with several values of one setting, a heat map for two."""
-    y = metric if metric in TIMES else f"test {metric}, %"
+    """Samplers that were run with several values of one setting are lines; for two, a heat map."""
+    y, subject = (metric, "time") if metric in TIMES else (f"test {metric}, %", "quality")
     swept = [row for row in rows if 0 < len(row.point) <= 2 and row.values(metric)]
-    for family in grouped(swept, lambda row: [row.sampler, list(row.point)]):
-        *outer, inner = family[0].point
+    families = [family for family in _families(swept) if 1 < len(family) <= _MOST_SERIES**2]
+    # Lines over the same setting share a chart.
+    for alike in grouped(families, lambda f: [_keys(f), f[0].sampler * (len(f[0].point) - 1)]):
         series: dict[str, Points] = {}
         spread: dict[str, list[float]] = {}
-        for row in sorted(family, key=lambda row: list(map(_in_order, row.point.values()))):
-            label = str(row.point[outer[0]]) if outer else row.sampler
-            found = Estimate.of([scale_of(metric) * value for value in row.values(metric)])
-            series.setdefault(label, []).append((str(row.point[inner]), found.mean))
+        swept = [row for family in alike[:_MOST_SERIES] for row in family]
+        *outer, _ = swept[0].point
+        numbers = not outer and all(
+            type(v) in (int, float) for r in swept for v in r.point.values()
+        )
+        for row in swept:
+            *others, value = row.point.values()
+            label = str(others[0]) if others else row.sampler
+            found = Estimate.of([scale_of(metric) * each for each in row.values(metric)])
+            series.setdefault(label, []).append((value if numbers else str(value), found.mean))
             spread.setdefault(label, []).append(found.std or 0)
-        if 1 < len(family) <= _MOST_SERIES**2:
-            name = f"{title}, {family[0].sampler}: {y} by {' and '.join(family[0].point)}"
-            kind: Any = "heat" if outer else "sweep"
-            yield Chart(name, kind, inner, outer[0] if outer else y, series, spread)
+        keys, x = _keys(swept), _keys(swept).split(" and ")[-1]
+        if outer:
+            name = f"{title}, {swept[0].sampler}: {y} by {keys}"
+            yield Chart(name, "heat", x, outer[0], series, spread)
+        else:
+            x = "the number of negatives" if x == "k" else x
+            yield Chart(
+                f"{title}: {subject} against {x}",
+                "sweep",
+                x.removeprefix("the "),
+                y,
+                series,
+                spread,
+            )
 
 
 def _in_order(value: Any) -> tuple[float, str]:

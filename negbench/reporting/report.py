@@ -22,4 +22,4 @@ def report_page(
         blocks += [] if in_a_paper else [results_table(section)]
         blocks += [table] if table else []
         blocks += charts([section], USUAL_FIGURES)
-    return Page("", blocks, [advice for section in sections for advice in recommendations(section)])
+    return Page("", blocks, list(recommendations(sections)))

@@ -7,12 +7,20 @@ from statistics import fmean
 from typing import Any
 
 from negbench.core.progress import duration
-from negbench.reporting.advice import FEWEST_USERS, names_of, times_compare, too_few_users
+from negbench.reporting.choice import FEWEST_USERS, chosen, too_few_users, validated_best
 from negbench.reporting.render.page import Content, Table
 from negbench.reporting.render.titles import short
 from negbench.reporting.rows import Row, Section
 from negbench.reporting.statistics import compare, interval_of
-from negbench.reporting.tables import about_times, remarks, shown, signed, title_of, tuning_remark
+from negbench.reporting.tables import (
+    about_times,
+    names_of,
+    remarks,
+    shown,
+    signed,
+    title_of,
+    tuning_remark,
+)
 from negbench.reporting.verdicts import Contest, margin_of
 
 
@@ -29,30 +37,14 @@ class Standings:
     def measured(self) -> list[Row]:
         """The best on the test first."""
         rows = (row for row in self.section.rows if row.values(self.metric))
-        return sorted(rows, key=lambda row: -self._mean(row))
+        return sorted(rows, key=lambda row: -self.mean(row))
 
     @property
     def ordered(self) -> list[Row]:
         return [*self.measured, *(row for row in self.section.rows if not row.values(self.metric))]
 
-    def _mean(self, row: Row, part: str = "test") -> float:
+    def mean(self, row: Row, part: str = "test") -> float:
         return fmean(row.values(self.metric, part))
-
-    def _best(self, rows: Sequence[Row]) -> Row:
-        return max(rows, key=lambda row: self._mean(row, "valid"))
-
-    def _choice(self, rows: Sequence[Row]) -> Row:
-        """On validation: the cheapest within a standard error of the best."""
-        best = self._best(rows)
-        close = [best]
-        for row in (row for row in rows if row is not best):
-            gap, noise = self._mean(best, "valid") - self._mean(row, "valid"), None
-            if difference := compare(best, row, self.metric):
-                noise = difference.noise
-            close += [row] if noise and gap**2 <= noise.variance else []
-        if not times_compare(close):
-            return best
-        return min(close, key=lambda row: fmean(row.values("seconds")))
 
     @property
     def is_decided(self) -> bool:
@@ -61,7 +53,33 @@ class Standings:
 
     @cached_property
     def choice(self) -> Row:
-        return self._choice(self.measured) if self.is_decided else self._best(self.measured)
+        return (chosen if self.is_decided else validated_best)(self.measured, self.metric)
+
+    @cached_property
+    def sampled_choice(self) -> Row | None:
+        """For those who need the model, where a reference is the choice."""
+        if self.choice.sampler:
+            return self.choice
+        rows = [row for row in self.measured if row.sampler]
+        return chosen(rows, self.metric) if rows else None
+
+    @property
+    def model(self) -> str:
+        return next(iter(self.section.by_model()), "")
+
+    @property
+    def is_unequal(self) -> bool:
+        rows = [row for row in self.measured if row.sampler]
+        return any(tuning_remark(row, rows) for row in rows)
+
+    def _serious(self, row: Row) -> list[Row]:
+        """All but a floor that is behind `row`: with no run of its own, it has no interval."""
+        return [r for r in self.measured if r.records[0].id or self.mean(r) >= self.mean(row)]
+
+    def rivals(self, row: Row, *verdicts: str) -> list[Row]:
+        """Those against which the claim that `row` is better gets one of these verdicts."""
+        contests = ((rival, self.contest(row, rival)) for rival in self._serious(row))
+        return [rival for rival, contest in contests if contest and contest.verdict in verdicts]
 
     @cached_property
     def subject(self) -> Row:
@@ -97,10 +115,11 @@ class Standings:
                 "lead": contest and contest.difference and contest.difference.mean,
                 "lead_low": lead_low,
                 "lead_high": lead_high,
-                "valid": self._mean(row, "valid") if estimate else None,
+                "valid": self.mean(row, "valid") if estimate else None,
                 "runs": len(row.records),
                 "ids": " ".join(record.id for record in row.records if row.source == "trained"),
                 "notes": "; ".join(remarks(row, self.section)),
+                "for_model": self.model,
             }
 
     def table(self, notes: Sequence[str]) -> Table:
@@ -147,7 +166,7 @@ class Standings:
             warning = too_few_users(data, self.section.test_users)
             yield f"No recommendation. {warning} {self._name(choice)} validated best."
             return
-        best = self._best(self.measured)
+        best = validated_best(self.measured, self.metric)
         why = "It validated best"
         if choice is not best:
             why = (
@@ -160,7 +179,7 @@ class Standings:
             cost = f" It trains in {duration(fmean(seconds))} on {choice.records[0].machine}."
         yield (
             f"Use {self._name(choice)}. {why}, and its test {self.metric} is "
-            f"{100 * self._mean(choice):.2f}{span}.{cost}"
+            f"{100 * self.mean(choice):.2f}{span}.{cost}"
         )
         if len(self.measured) > 1:
             yield f"How sure: it {self._record(choice)}"
@@ -171,13 +190,13 @@ class Standings:
 
     def _place(self, row: Row) -> str:
         place = next(n for n, other in enumerate(self.measured, 1) if other is row)
-        scores = f"{row.label} scores {100 * self._mean(row):.2f}"
+        scores = f"{row.label} scores {100 * self.mean(row):.2f}"
         return f"{scores}, which is place {place} of {len(self.measured)}. It {self._record(row)}"
 
     def _record(self, row: Row) -> str:
         """Against all the others."""
-        contests = [(rival, c) for rival in self.measured if (c := self.contest(row, rival))]
-        if not any(contest.interval for _, contest in contests):
+        contests = (self.contest(row, rival) for rival in self.measured)
+        if not any(contest and contest.interval for contest in contests):
             return "cannot be told from any other, as these runs give no interval. Add --seeds."
         parts = []
         for verdicts, words in (
@@ -185,11 +204,10 @@ class Standings:
             (["no gain", "undecided"], "cannot be told from"),
             (["holds"], "is ahead of"),
         ):
-            if rivals := [rival for rival, contest in contests if contest.verdict in verdicts]:
+            if rivals := self.rivals(row, *verdicts):
                 parts.append(f"{words} {names_of(rivals, most=5)}")
         rows = [each for each in self.measured if each.sampler]
-        unequal = any(tuning_remark(each, rows) for each in rows)
-        caveat = " The rows were not tuned alike, which may decide this." * unequal
+        caveat = " The rows were not tuned alike, which may decide this." * self.is_unequal
         sizes = {each.records[0].config.flat().get("model.dim") for each in rows}
         caveat += " They differ in model.dim, which may decide this." * (len(sizes) > 1)
         return f"{'; '.join(parts)}.{caveat}"
@@ -201,12 +219,16 @@ class Standings:
             contests = (self.contest(row, reference) for row in samplers)
             return any(contest and contest.verdict == "holds" for contest in contests)
 
-        unbeaten = [row for row in self.measured if not row.sampler and not is_beaten(row)]
-        if samplers and unbeaten:
+        serious = self._serious(samplers[0]) if samplers else []
+        unbeaten = [row for row in serious if not row.sampler and not is_beaten(row)]
+        said = []
+        if unbeaten:
             names, need = names_of(unbeaten, joint="or"), "needs" if len(unbeaten) == 1 else "need"
             text = f"No sampler beats {names}, which {need} no negatives, by more than the noise."
-            if not self.choice.sampler:
-                second = self._choice(samplers)
-                text += f" If you need {second.model}, take {second.label}"
-                text += f" ({100 * self._mean(second):.2f}), chosen in the same way."
-            yield text
+            said.append(text)
+        if (second := self.sampled_choice) and second is not self.choice:
+            score = f"{100 * self.mean(second):.2f}"
+            said.append(
+                f"If you need {self.model}, take {second.label} ({score}), chosen in the same way."
+            )
+        yield from [" ".join(said)] * bool(said)

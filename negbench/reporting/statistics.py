@@ -8,7 +8,7 @@ from statistics import fmean, variance
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from negbench.reporting.rows import GAP, TIMES, Row, grouped
+from negbench.reporting.rows import GAP, TIMES, Row
 
 LEVEL = 0.05
 ONE_RUN = "One run cannot show its own noise: use --seeds or --splits."
@@ -88,8 +88,9 @@ class Difference:
         return Difference(self.mean, runs, sources, self.unknown, self.seeds_in_users * share)
 
 
-def compare(first: Row, second: Row, metric: str) -> Difference | None:
-    ours, theirs = (_by_split(row, metric) for row in (first, second))
+def compare(first: Row, second: Row, metric: str, part: str = "test") -> Difference | None:
+    """Runs keep only their test scores by user, so the users' spread is always the test's."""
+    ours, theirs = (_by_split(row, metric, part) for row in (first, second))
     if not (splits := [split for split in ours if split in theirs]):
         return None
     sign = -1 if metric in (*TIMES, GAP) else 1
@@ -130,9 +131,11 @@ def interval_of(row: Row, metric: str) -> tuple[float, float] | None:
     return Difference(fmean(values), len(values), {"all": noise}).interval
 
 
-def _by_split(row: Row, metric: str) -> dict[str, list[float]]:
-    pairs = grouped(zip(row.records, row.values(metric), strict=False), lambda pair: pair[0].split)
-    return {group[0][0].split: [value for _, value in group] for group in pairs}
+def _by_split(row: Row, metric: str, part: str = "test") -> dict[str, list[float]]:
+    found: dict[str, list[float]] = {}
+    for record, value in zip(row.records, row.values(metric, part), strict=False):
+        found.setdefault(record.split, []).append(value)
+    return found
 
 
 def _has_users(row: Row) -> bool:
@@ -167,10 +170,10 @@ def _sums(row: Row, split: str, metric: str) -> _Sums | None:
     return _Sums(np.array([each.sums[metric] for each in stored]), stored[0].sizes)
 
 
-def holm(p_values: Sequence[float], family: int | None = None) -> list[float]:
-    """Holm's adjustment. `family` counts all the tests, if these are only the ones looked at."""
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's adjustment."""
     adjusted, highest = [1.0] * len(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        highest = max(highest, ((family or len(p_values)) - rank) * p_values[index])
+        highest = max(highest, (len(p_values) - rank) * p_values[index])
         adjusted[index] = min(highest, 1.0)
     return adjusted

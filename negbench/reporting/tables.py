@@ -46,9 +46,21 @@ def signed(metric: str, *values: float | None) -> str:
     return " to ".join(f"{scale_of(metric) * x:+.2f}" for x in values if x is not None) or "-"
 
 
-def ranked(rows: Sequence[Row], metric: str) -> list[Content]:
+def names_of(rows: Sequence[Row], most: int = 8, joint: str = "and") -> str:
+    return listed([row.label for row in rows], most, joint)
+
+
+def listed(names: Sequence[str], most: int = 8, joint: str = "and") -> str:
+    *first, last = names
+    if len(names) > most:
+        first, last = first[: most - 1], f"{len(names) - most + 1} more"
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def ranked(rows: Sequence[Row], metric: str, spread: bool = True) -> list[Content]:
     """Each row's figure, with the best two of every trained model marked."""
     estimates = [row.estimate(metric) for row in rows]
+    estimates = [e if spread or not e else Estimate(e.mean) for e in estimates]
     means: dict[str, list[float]] = {}
     for row, estimate in zip(rows, estimates, strict=True):
         if row.sampler and estimate:
@@ -174,12 +186,17 @@ def _remarks(record: Record) -> list[str]:
         floor = record.floor.metrics["valid"]
         if all(record.metrics["valid"][name] <= value for name, value in floor.items()):
             found.append(f"no better than {record.floor.model} on validation")
-        # A patience as long as the run turns early stopping off, and says nothing of progress.
-        since_best = training.epochs - (record.best_epoch or 0)
-        late = since_best < min(training.patience, training.epochs / 2)
-        if late and training.schedule == "constant":  # a cosine schedule is meant to run to its end
+        if is_cut_off(record):
             found.append(f"cut off at epoch {training.epochs}, perhaps while still improving")
     return found
+
+
+def is_cut_off(record: Record) -> bool:
+    training = record.config.training
+    if not training or training.schedule != "constant":  # a cosine one is meant to run to its end
+        return False
+    # A patience as long as the run turns early stopping off, and says nothing of progress.
+    return training.epochs - (record.best_epoch or 0) < min(training.patience, training.epochs / 2)
 
 
 def _negatives(record: Record) -> float | None:

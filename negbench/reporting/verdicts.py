@@ -8,13 +8,17 @@ from typing import Any
 
 from negbench.reporting.claims import Claim
 from negbench.reporting.render.page import Table
-from negbench.reporting.rows import NOT_MEASURED, TIMES, Row, Section
+from negbench.reporting.rows import GAP, NOT_MEASURED, TIMES, Row, Section
 from negbench.reporting.statistics import Difference, compare
-from negbench.reporting.tables import signed, tuning_remark
+from negbench.reporting.tables import is_cut_off, signed, tuning_remark
 
 # From the least kind to a claim. Its verdict is the least kind of those against its rivals.
 VERDICTS = ("does not hold", "no gain", "undecided", "holds")
 MOST_RUNS = 1000
+CAVEATS = {
+    "†": "† The rows were not tuned alike.",
+    "‡": "‡ The limit on epochs ended half or more of one row's runs, perhaps while they improved.",
+}
 
 
 def margin_of(rival: Row, metric: str) -> float:
@@ -36,6 +40,7 @@ class Contest:
     margin: float | None = None
     published_lead: float | None = None
     tuned_alike: bool = True
+    cut_off: bool = False  # the limit on epochs ended most runs of one of the two
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -81,6 +86,12 @@ class Judgement:
     def verdict(self) -> str:
         measured = any(contest.difference for contest in self.contests)
         return self.deciding.verdict if measured else NOT_MEASURED
+
+    @property
+    def marks(self) -> list[str]:
+        """Keys of `CAVEATS`."""
+        unequal = not all(contest.tuned_alike for contest in self.contests)
+        return ["†"] * unequal + ["‡"] * self.deciding.cut_off
 
     @property
     def published_lead(self) -> float | None:
@@ -160,18 +171,23 @@ def _contests(claim: Claim, section: Section, row: Row, metric: str) -> Iterator
         if rival and (difference := compare(row, rival, metric)):
             alike = not any(tuning_remark(each, [row, rival]) for each in (row, rival))
             margin = margin_of(rival, metric)
-            contest = replace(contest, difference=difference, margin=margin, tuned_alike=alike)
+            cut = metric not in (*TIMES, GAP) and any(
+                fmean(map(is_cut_off, each.records)) >= 0.5 for each in (row, rival)
+            )
+            contest = replace(
+                contest, difference=difference, margin=margin, tuned_alike=alike, cut_off=cut
+            )
         yield contest
 
 
 def claims_table(judgements: Sequence[Judgement]) -> Table:
     """A line for each judgement, showing the rival that decides it."""
-    lines, notes = [], {}
+    lines = []
+    notes: dict[str, bool] = {}
     for judgement in judgements:
         contest, metric, verdict = judgement.deciding, judgement.metric, judgement.verdict
-        if not all(each.tuned_alike for each in judgement.contests):
-            verdict += " †"
-            notes["† The rows were not tuned alike: see their notes below."] = True
+        verdict = " ".join([verdict, *judgement.marks])
+        notes |= {CAVEATS[mark]: True for mark in judgement.marks}
         if contest.difference and contest.difference.unknown:
             notes[contest.difference.unknown] = True
         lines.append(

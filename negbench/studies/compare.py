@@ -9,16 +9,16 @@ from negbench.core.progress import duration, note
 from negbench.core.registry import MODELS, TASKS
 from negbench.errors import InputError
 from negbench.models.base import Model
-from negbench.reporting.advice import FEWEST_USERS, too_few_users
-from negbench.reporting.rows import STALE, Section
+from negbench.reporting.choice import FEWEST_USERS, too_few_users
+from negbench.reporting.rows import NOT_MEASURED, STALE, Section
 from negbench.studies.budget import Budget
 from negbench.studies.executors.execution import Execution
-from negbench.studies.leaderboard import LEADERBOARD, Comparison, shipped_notes, shipped_runs
+from negbench.studies.leaderboard import Comparison, Leaderboard
 from negbench.studies.methods import method_row
 from negbench.studies.plan import Cell, Options, plan, splits_of
 from negbench.studies.reproduce import measure, study_options
 from negbench.studies.shipping import Shipment, among_shipped
-from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study, find_study, read_study
+from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study
 from negbench.studies.tuning import with_winners
 from negbench.studies.winners import StoredSettings
 
@@ -45,13 +45,14 @@ class _Planner:
     """Cells on one dataset, which is read once."""
 
     def __init__(self, dataset: str, wanted: Wanted, execution: Execution) -> None:
-        file = find_study(LEADERBOARD)
-        self.board, self.wanted = read_study(file), wanted
-        self.winners = study_options(file, "tuned").stored
+        self.shipped = Leaderboard()
+        self.board, self.wanted = self.shipped.study, wanted
+        self.winners = study_options(self.shipped.file, "tuned").stored
         entry = DatasetEntry(name=dataset, splits=wanted.splits, **wanted.data)
         if wanted.splits == 1 and not any(wanted.data.values()):
             entry = next((d for d in self.board.datasets if d.name == dataset.lower()), entry)
         self.entry = entry.model_copy(update={"models": None, "samplers": None})
+        self.is_listed = entry in self.board.datasets
         self.trials = entry.trials or self.board.trials
         options = Options(execution.device_kind(), typed=wanted.settings)
         self.splits = splits_of(self.board, self.entry, options)
@@ -80,10 +81,11 @@ class _Planner:
     ) -> list[Cell]:
         """`model.KEY` is for the model alone, and not for the references."""
         of_model = {key: value for key, value in typed.items() if key.startswith("model.")}
-        models = [Entry(name=self.model, set=of_model)] * bool(rows)
+        own = {entry.name: entry.set for entry in self.board.models} if self.is_listed else {}
+        models = [Entry(name=self.model, set=own.get(self.model, {}) | of_model)] * bool(rows)
         changes = {
             "datasets": [self.entry.model_copy(update={"seeds": seeds or self.entry.seeds})],
-            "models": [*models, *(Entry(name=name) for name in references)],
+            "models": [*models, *(Entry(name=name, set=own.get(name, {})) for name in references)],
             "samplers": rows,
         }
         rest = {key: value for key, value in typed.items() if key not in of_model}
@@ -113,7 +115,9 @@ def compared(dataset: str, wanted: Wanted, execution: Execution) -> tuple[Compar
     rows = (method_row(method, planner.info.task, planner.rows) for method in wanted.methods)
     named = {row.label or row.name: row.model_copy(update={"set": of_methods}) for row in rows}
 
-    shipment = Shipment([run for run in shipped_runs() if run.record.split == planner.info.id])
+    shipment = Shipment(
+        [run for run in planner.shipped.runs if run.record.split == planner.info.id]
+    )
     baselines = planner.baselines() if shipment.runs else []
     reasons = {cell.label: shipment.answering(cell, None)[1] for cell in baselines}
     stale = [label for label, why in reasons.items() if why and why.startswith(STALE)]
@@ -126,14 +130,19 @@ def compared(dataset: str, wanted: Wanted, execution: Execution) -> tuple[Compar
         and (on_board or not tuned_here)
     ]
 
+    # What the leaderboard leaves blank may take hours, so it is trained only if it is named.
+    listed_models = {entry.name for entry in planner.board.models}
+    blank = [
+        c.label for c in baselines if reasons[c.label] == NOT_MEASURED and c.model in listed_models
+    ]
     others = [] if on_board else [method_row(m, planner.info.task) for m in planner.shortlist]
     if wanted.retrain and any(run.record.model == planner.model for run in shipment.runs):
-        others = planner.rows
+        others = [row for row in planner.rows if (row.label or row.name) not in blank]
     labels = {cell.label for cell in kept}
     listed = {row.label or row.name: row for row in others} | named
     cells = planner.cells(
         [row for label, row in listed.items() if label not in labels],
-        [name for name in planner.references if name not in labels],
+        [name for name in planner.references if name not in [*labels, *blank * on_board]],
         {key: value for key, value in wanted.settings.items() if key not in of_methods},
         wanted.seeds,
         planner.winners if shipment.runs and not tuned_here else StoredSettings(),
@@ -148,7 +157,14 @@ def compared(dataset: str, wanted: Wanted, execution: Execution) -> tuple[Compar
     row_of = among_shipped(shipment, kept, measure(cells, execution), cells)
 
     every = [*kept, *cells]
-    notes = shipped_notes([*stale, *(cell.label for cell in every)]) if on_board and kept else []
+    notes = []
+    if on_board and kept:
+        notes = planner.shipped.notes(dataset, planner.model, [*stale, *(c.label for c in every)])
+        if fresh := [c.label for c in cells if c.row and c.tuned_from and not c.lent]:
+            notes.append(
+                f"{', '.join(fresh)} had no winner on {planner.entry.tuned_from} to start from, "
+                "and started from the defaults. More --trials would make up for that."
+            )
     if left_out := [label for label in stale if label not in {cell.label for cell in every}]:
         notes.append(
             f"Left out: {', '.join(left_out)}. The first is {reasons[left_out[0]]}. "

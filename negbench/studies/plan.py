@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -114,6 +115,10 @@ class Cell:
         return list(self.parts().merged([], self.layers))
 
     def jobs(self) -> list[Job]:
+        return list(self._jobs)
+
+    @cached_property
+    def _jobs(self) -> list[Job]:
         jobs = []
         for info, facts in self.splits:
             layers = [self.tuned, *self.layers]

@@ -6,11 +6,12 @@ from typing import Any
 
 from negbench import __version__
 from negbench.errors import MissingDataError
-from negbench.reporting.advice import recommendations
-from negbench.reporting.charts import charts
+from negbench.reporting.advice import choices_table, standings_of
+from negbench.reporting.blanks import blank_notes
+from negbench.reporting.charts import charts, in_panels
+from negbench.reporting.overview import columns_of, empty_notes, overview
 from negbench.reporting.render.page import Chart, Page, Table
 from negbench.reporting.rows import Section, grouped
-from negbench.reporting.study_page import overview
 from negbench.reporting.tables import results_table
 from negbench.reporting.verdicts import Judgement, claims_table
 from negbench.results.record import Record
@@ -18,6 +19,7 @@ from negbench.results.shipped import ShippedRun
 from negbench.studies.plan import Cell, Options, splits_of
 from negbench.studies.shipping import commit
 from negbench.studies.study import Study
+from negbench.studies.winners import starts_note
 
 NO_RESULT = "This is a smoke run of one epoch, and no result."
 
@@ -26,24 +28,16 @@ def settings_used(cells: Sequence[Cell], preset: str) -> str:
     if preset == "paper":
         return "Preset: paper (the published settings)."
     trained = [cell for cell in cells if cell.row and not cell.missing]
-    started = "".join(map(_started_from, grouped(trained, lambda cell: cell.dataset)))
     tuned = sum(bool(cell.tuned) for cell in trained)
     rest = "; the others" if tuned else ", so all"
     rest += " use negbench's defaults, but for what the study sets"
     rest *= tuned < len(trained)
-    return f"Preset: tuned. {tuned} of {len(trained)} cells have tuned settings{rest}.{started}"
-
-
-def _started_from(cells: Sequence[Cell]) -> str:
-    """For the cells of one dataset."""
-    winners = [cell.winner for cell in cells if cell.winner]
-    if not (lent := [winner for winner in winners if winner.started_from]):
-        return ""
-    which = "each search" if len(lent) == len(winners) else f"{len(lent)} of the searches"
-    what = f"the row's winner on {lent[0].started_from}, less the settings that follow the data"
-    if (trials := max(winner.trials for winner in lent)) == 1:
-        return f" On {cells[0].dataset}, {which} tried nothing but {what}."
-    return f" On {cells[0].dataset}, {which} had {trials} trials, the first with {what}."
+    starts = (
+        starts_note(alike[0].dataset, [cell.winner for cell in alike if cell.winner])
+        for alike in grouped(trained, lambda cell: cell.dataset)
+    )
+    count = f"Preset: tuned. {tuned} of {len(trained)} cells have tuned settings{rest}."
+    return " ".join([count, *filter(None, starts)])
 
 
 def provenance(command: str, sections: Sequence[Section] = ()) -> str:
@@ -54,8 +48,11 @@ def provenance(command: str, sections: Sequence[Section] = ()) -> str:
 
 
 def shipped_provenance(command: str, runs: Sequence[ShippedRun]) -> str:
-    commits = " and ".join(sorted({run.commit for run in runs}))
-    made = f", made at commit {commits}{_hardware([run.record for run in runs])}" * bool(runs)
+    commits = sorted({run.commit for run in runs})
+    at = (
+        f"commit {commits[0]}" if len(commits) == 1 else f"{len(commits)} commits, which they name,"
+    )
+    made = f", made at {at}{_hardware([run.record for run in runs])}" * bool(runs)
     return f"Rendered by '{command}' from {len(runs)} shipped runs{made}."
 
 
@@ -68,22 +65,35 @@ def study_page(
     study: Study,
     sections: Sequence[Section],
     judgements: Sequence[Judgement],
-    preface: Sequence[str],
+    origin: Sequence[str],
     quick: bool,
 ) -> Page:
-    blocks: list[Table | Chart | str] = [*[NO_RESULT] * quick, *preface, *study.notes]
-    table = overview(sections)
-    blocks.append(replace(table, title=f"{table.title}. {NO_RESULT}") if quick else table)
+    """The scores, the claims, what to use and the figures; then the details and the `origin`."""
+    columns = list(columns_of(sections))
+    details = [
+        results_table(replace(section, rows=[row for row in section.rows if not row.blank]))
+        for section in sections
+        if section.data and not all(c.is_empty for c in columns if c.section is section)
+    ]
+    filled = [column for column in columns if not column.is_empty]
+    if len(filled) == 1 and not any(row.published for row in filled[0].rows):
+        # An overview would only repeat a column of the details.
+        blank = [(row.label, str(row.missing)) for row in filled[0].rows if row.blank]
+        notes = [*details[0].notes, *blank_notes(blank), *empty_notes(columns)]
+        top, details = replace(details[0], notes=notes), []
+    else:
+        top = overview(sections)
+    blocks: list[Table | Chart | str] = [*[NO_RESULT] * quick, *study.notes]
+    blocks.append(replace(top, title=f"{top.title}. {NO_RESULT}") if quick else top)
     measured = {(s.name, row.model) for s in sections for row in s.rows if row.records}
     if shown := [each for each in judgements if (each.dataset, each.model) in measured]:
         blocks.append(claims_table(shown))
-    for section in sections:
-        if section.data:
-            table = results_table(replace(section, rows=[r for r in section.rows if not r.blank]))
-            blocks.append(replace(table, notes=[*table.notes, NO_RESULT]) if quick else table)
-    blocks += charts(sections, study.figures)
-    advice = [line for section in sections if not quick for line in recommendations(section)]
-    return Page(study.title, blocks, advice)
+    if not quick and (standings := list(standings_of(sections))):
+        blocks.append(choices_table(standings))
+    blocks += in_panels(charts(sections, study.figures))
+    for table in details:
+        blocks.append(replace(table, notes=[*table.notes, *[NO_RESULT] * quick], folded=True))
+    return Page(study.title, [*blocks, *origin])
 
 
 def statistics_rows(

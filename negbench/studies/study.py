@@ -12,10 +12,9 @@ from negbench.core.overrides import flattened, read_yaml
 from negbench.core.plugins import is_file_name
 from negbench.core.settings import Settings
 from negbench.data.request import NODE_FILES
-from negbench.data.user_files.folders import names_files
 from negbench.errors import InputError, unknown
 from negbench.reporting.blanks import Blank
-from negbench.reporting.charts import USUAL_FIGURES, Figure
+from negbench.reporting.charts import STUDY_FIGURES, Figure
 from negbench.reporting.claims import Claim
 from negbench.reporting.rows import label_of
 
@@ -51,7 +50,8 @@ class DatasetEntry(Entry, extra="allow"):
     tuned_from: str | None = None  # an earlier dataset, whose winners are its first trials
 
     def runs(self, model: str, row: str) -> bool:
-        listed = self.samplers.get(model) if isinstance(self.samplers, dict) else self.samplers
+        listed = self.samplers
+        listed = listed.get(model.lower()) if isinstance(listed, dict) else listed
         return listed is None or row in listed
 
     def with_rows(self, change: Callable[[list[str]], list[str]]) -> Self:
@@ -97,7 +97,7 @@ class Study(Settings, coerce_numbers_to_str=True):
     tuned_in: str | None = None  # a study, whose winners serve the cells that have none here
     claims: list[Claim] = []
     blank: list[Blank] = []  # why cells are not measured; the first that covers a cell counts
-    figures: list[Figure] = list(USUAL_FIGURES)
+    figures: list[Figure] = list(STUDY_FIGURES)
     kind: Literal["runs", "statistics"] = "runs"  # statistics: only the datasets' counts
 
     @field_validator("seeds")
@@ -128,8 +128,11 @@ class Study(Settings, coerce_numbers_to_str=True):
 
         def beside(name: str) -> str:
             file = name.rpartition(":")[0] if is_file_name(name) else name
-            is_local = is_path(file) or is_file_name(name)
-            return str(folder / name) if is_local and names_files(folder / file) else name
+            if not (is_path(file) or is_file_name(name)):
+                return name
+            from negbench.data.user_files.folders import names_files  # which imports pandas
+
+            return str(folder / name) if names_files(folder / file) else name
 
         def moved(entry: Any) -> Any:
             name = beside(entry.name)
@@ -203,7 +206,7 @@ def _refuse_strays(study: Study) -> None:
         by_model = dataset.samplers if isinstance(dataset.samplers, dict) else {}
         lists = [dataset.samplers] if isinstance(dataset.samplers, list) else by_model.values()
         named += [("row of this study", own, rows) for own in lists]
-        named += [("model of this study", by_model, models)]
+        named += [("model of this study", by_model, list(map(str.lower, models)))]
         lender = filter(None, [dataset.tuned_from])
         named += [("earlier dataset of this study, in tuned_from", lender, datasets[:place])]
     for blank in study.blank:

@@ -1,5 +1,6 @@
 """The file that `tune` writes and `--config` reads. It may also hold plain settings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -95,6 +96,17 @@ class StoredSettings:
         listed = [winner.model_dump(exclude_defaults=True) for winner in merged.values()]
         document = {"format": WINNERS_FORMAT, **self.common, "winners": listed}
         write_atomically(path, yaml.safe_dump(document, sort_keys=False, allow_unicode=True))
+
+
+def starts_note(dataset: str, winners: Sequence[Winner]) -> str:
+    """Says so, if the searches for these winners started from another dataset's."""
+    if not (lent := [winner for winner in winners if winner.started_from]):
+        return ""
+    which = "each search" if len(lent) == len(winners) else f"{len(lent)} of the searches"
+    what = f"the row's winner on {lent[0].started_from}, less the settings that follow the data"
+    if (trials := max(winner.trials for winner in lent)) == 1:
+        return f"On {dataset}, {which} tried nothing but {what}."
+    return f"On {dataset}, {which} had {trials} trials, the first with {what}."
 
 
 def _short(name: str) -> str:

@@ -25,11 +25,11 @@ def markdown(page: Page, images: Mapping[str, str] | None = None) -> str:
     """`images` gives the file of each chart, by its title. Other charts are left out."""
     parts = [f"## {_md(page.title)}"] if page.title else []
     for block in page.in_order:
-        if isinstance(block, Table):
-            rule = ["---:" if block.is_numeric(i) else "---" for i in range(len(block.header))]
-            lines = [map(_md, block.flat_header), rule, *(map(_md, row) for row in block.rows)]
-            grid = "\n".join(f"| {' | '.join(entries)} |" for entries in lines)
-            parts += [f"### {_md(block.title)}", grid, *map(_md, block.notes)]
+        if isinstance(block, Table) and block.folded:
+            summary = f"<details><summary>{_html(block.title)}</summary>"
+            parts += [summary, *_markdown_table(block.narrowed()), "</details>"]
+        elif isinstance(block, Table):
+            parts += [*[f"### {_md(block.title)}"] * bool(block.title), *_markdown_table(block)]
         elif isinstance(block, str):
             parts.append(_md(block))
         elif isinstance(block, Command):
@@ -39,6 +39,16 @@ def markdown(page: Page, images: Mapping[str, str] | None = None) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _markdown_table(table: Table) -> list[str]:
+    rule = ["---:" if table.is_numeric(i) else "---" for i in range(len(table.header))]
+    lines = [map(_md, table.flat_header), rule, *(map(_md, row) for row in table.rows)]
+    return ["\n".join(f"| {' | '.join(entries)} |" for entries in lines), *map(_md, table.notes)]
+
+
+class Markup(str):
+    """Markdown of negbench's own, which is not escaped."""
+
+
 # Markup, what starts a list, and what would turn an address into a link.
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>|&~$#]|\b_|_\b|^[-+](?= |-)|:(?=//)|(?<=www)\.|(?<=^\d)[.)](?= )", re.IGNORECASE
@@ -46,6 +56,8 @@ _MARKDOWN = re.compile(
 
 
 def _md(entry: Content) -> str:
+    if isinstance(entry, Markup):
+        return entry
     escaped = _MARKDOWN.sub(r"\\\g<0>", printable(text_of(entry)).strip())
     return _marked(entry, escaped, "**%s**", "_%s_", r"\*")
 
@@ -63,6 +75,7 @@ _LATEX = str.maketrans(
         "`": r"\textasciigrave{}",
         "±": r"$\pm$",
         "†": r"\dag{}",
+        "‡": r"\ddag{}",
     }
 )
 

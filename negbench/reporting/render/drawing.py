@@ -1,6 +1,7 @@
 """A chart as SVG for a screen, or as PDF for one column of a paper."""
 
 import io
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,14 +11,18 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from negbench.core.progress import printable
+from negbench.reporting.render.labelling import write_beside
 from negbench.reporting.render.page import Chart
 from negbench.reporting.render.titles import in_print
 
 _STYLE: Any = {
     "font.size": 9,
+    "font.family": "sans-serif",
+    "font.sans-serif": ["DejaVu Sans"],  # an SVG repeats this list for every label
+    "lines.markersize": 5,
     "text.parse_math": False,  # a $ in a user's label is a dollar sign
     "svg.fonttype": "none",
     "svg.hashsalt": "negbench",
@@ -34,17 +39,45 @@ _MARKERS = "os^Dv<>PXp*hd"
 
 
 def svg(chart: Chart) -> bytes:
+    panels = chart.panels or [chart]
+    across = min(len(panels), 3 if len(panels) in (3, 5, 6) and chart.kind != "points" else 2)
+    down = -(-len(panels) // across)
+    crowd = max(len(panel.series) for panel in panels) > 14
+    width = 7.2 if across == 1 else 10
+    height = (4.4 if crowd else 3.7 if across == 1 else 2.9) * down + 0.3
     with matplotlib.rc_context(_STYLE):
-        figure = Figure((6.6, 3.9), layout="constrained")
-        figure.suptitle(textwrap.fill(printable(chart.title), 80), fontsize=10)
-        if handles := _draw(figure, chart):
-            columns = 1 + len(handles) // 19
-            place: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1), "ncols": columns}
-            labels = list(map(_short, chart.series))
-            figure.axes[0].legend(handles, labels, frameon=False, fontsize=8, **place)
+        figure = Figure((width, height), layout="constrained")
+        figure.suptitle(textwrap.fill(printable(chart.title), 90), fontsize=10)
+        # A label keeps its colour and marker from panel to panel. A lone point is named instead.
+        lines = (panel.tags if chart.kind == "points" else panel.series for panel in panels)
+        order = list(dict.fromkeys(label for labels in lines for label in labels))
+        handles: dict[str, Any] = {}
+        for place, panel in enumerate(panels, 1):
+            axes = figure.add_subplot(down, across, place)
+            axes.set_title(_short(panel.title, 60) if chart.panels else "", fontsize=9, loc="left")
+            handles |= _draw(axes, panel, order, 40 if chart.panels else 80)
+        if handles := {label: handles[label] for label in order if label in handles}:
+            where: Any = {"loc": "outside right center", "ncols": 1 + len(handles) // (19 * down)}
+            labels = list(map(_short, handles))
+            figure.legend([*handles.values()], labels, frameon=False, fontsize=8, **where)
+        figure.draw_without_rendering()  # which fixes where the points lie
+        figure.set_layout_engine("none")
+        for axes, panel in zip(figure.axes, panels, strict=True):
+            names = {label: [_short(label)] for label in panel.series if label not in order}
+            write_beside(axes, panel, names | panel.tags)
         image = io.BytesIO()
-        figure.savefig(image, format="svg", metadata={"Date": None})
-    return image.getvalue()
+        about = {"Date": None, "Identifier": chart.fingerprint}
+        figure.savefig(image, format="svg", metadata=about)
+    return _compact(image.getvalue())
+
+
+def _compact(image: bytes) -> bytes:
+    """Places to a hundredth of a point, and no indentation. Text stays as it is."""
+
+    def shorter(tag: re.Match[bytes]) -> bytes:
+        return re.sub(rb"\s+", b" ", re.sub(rb"(\d\.\d\d)\d+", rb"\1", tag[0]))
+
+    return re.sub(rb"\n +<", b"\n<", re.sub(rb"<(?:path|use|text) [^>]*>", shorter, image))
 
 
 def pdf(charts: Sequence[Chart]) -> bytes:
@@ -60,12 +93,13 @@ def pdf(charts: Sequence[Chart]) -> bytes:
             figure = Figure((_COLUMN_INCHES, 2.1 + 0.14 * rows), layout="constrained")
             x, y = (in_print(text) for text in (chart.x, chart.y))
             x, y = (text[:1].upper() + text[1:] for text in (x, y))
-            if handles := _draw(figure, replace(chart, x=x, y=y), letters=32):
+            axes = figure.add_subplot()
+            if handles := _draw(axes, replace(chart, x=x, y=y), [*chart.series], letters=32):
                 tight: Any = {"columnspacing": 1, "handletextpad": 0.4, "labelspacing": 0.3}
                 place: Any = {"loc": "outside lower center", "ncols": columns}
-                length = 1 if chart.kind == "points" else 2.6
+                length = 1 if chart.kind == "points" and not chart.tags else 2.6
                 figure.legend(
-                    handles,
+                    [*handles.values()],
                     labels,
                     frameon=False,
                     fontsize=7,
@@ -73,57 +107,77 @@ def pdf(charts: Sequence[Chart]) -> bytes:
                     **place,
                     **tight,
                 )
+            if chart.tags:
+                figure.draw_without_rendering()
+                write_beside(axes, chart, chart.tags)
             pages.savefig(figure)
     return file.getvalue()
 
 
-def _draw(figure: Figure, chart: Chart, letters: int = 80) -> list[Any]:
-    """Gives what a legend has to explain."""
-    y = textwrap.fill(printable(chart.y), letters)
-    axes = figure.add_subplot(xlabel=printable(chart.x), ylabel=y)
+def _draw(axes: Axes, chart: Chart, order: Sequence[str], letters: int) -> dict[str, Any]:
+    """Gives what a legend has to explain. Series that are not in `order` look alike."""
+    axes.set(xlabel=printable(chart.x), ylabel=textwrap.fill(printable(chart.y), letters))
     if chart.kind not in ("bars", "heat"):
-        return _lines(axes, chart)
+        return _lines(axes, chart, order)
     (_bars if chart.kind == "bars" else _heat)(axes, chart)
-    return []
+    return {}
 
 
-def _short(label: object) -> str:
+def _short(label: object, most: int = 40) -> str:
     text = printable(str(label))
-    return text if len(text) <= 40 else f"{text[:18]}…{text[-21:]}"
+    return text if len(text) <= most else f"{text[: most // 2 - 2]}…{text[-most // 2 - 1 :]}"
 
 
-def _lines(axes: Axes, chart: Chart) -> list[Any]:
+def _lines(axes: Axes, chart: Chart, order: Sequence[str]) -> dict[str, Any]:
     """Bands and bars span a standard deviation either way."""
-    handles = []
-    for index, (label, points) in enumerate(chart.series.items()):
-        xs: Any = [_short(x) if chart.kind == "sweep" else x for x, _ in points]
-        ys, colour = np.array([y for _, y in points]), _COLOURS[index % len(_COLOURS)]
-        step = max(1, len(xs) // 6)
-        handles += axes.plot(
+    handles = {}
+    for label, points in chart.series.items():
+        index = order.index(label) if label in order else 0
+        xs: Any = [_short(x) if isinstance(x, str) else x for x, _ in points]
+        ys = np.array([y for _, y in points])
+        colour = (
+            _COLOURS[index % len(_COLOURS)] if label in order else "0.55" if order else _COLOURS[2]
+        )
+        step = max(1, len(xs) // 6) if chart.kind == "lines" else 1
+        (handles[label],) = axes.plot(
             xs,
             ys,
             color=colour,
-            linestyle="" if chart.kind == "points" else _DASHES[index % len(_DASHES)],
+            linestyle=_DASHES[index % len(_DASHES)] if len(xs) > 1 else "",
             marker=_MARKERS[index % len(_MARKERS)],
             markerfacecolor=(colour, "white", "0.7")[index // len(_MARKERS) % 3],
             markevery=(index % step, step),
         )
         if any(spread := np.array(chart.spread.get(label, []))):
-            if len(xs) > 1:
-                axes.fill_between(xs, ys - spread, ys + spread, color=colour, alpha=0.15, lw=0)
+            if chart.kind == "points" or len(xs) == 1:
+                axes.vlines(xs, ys - spread, ys + spread, color=colour, lw=0.6, alpha=0.6)
             else:
-                axes.vlines(xs, ys - spread, ys + spread, color=colour, lw=0.6)
+                axes.fill_between(xs, ys - spread, ys + spread, color=colour, alpha=0.15, lw=0)
+    for label, level in chart.levels.items():
+        axes.axhline(level, color="0.4", lw=0.8, linestyle="--")
+        beside: Any = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points"}
+        text = f"{_short(label)}, no negatives"
+        axes.annotate(text, (1, level), (-2, 2), color="0.3", fontsize=7, ha="right", **beside)
+    axes.margins(0.08 if chart.kind == "points" else 0.05, 0.08)
     axes.grid(alpha=0.25)
-    if chart.kind != "sweep":
-        across = [float(x) for points in chart.series.values() for x, _ in points]
-        if chart.x.lower() == "seconds" and max(across) > 10 * min(across) > 0:
-            axes.set_xscale("log")
-            axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-            axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
-            axes.xaxis.set_minor_formatter(NullFormatter())
-        elif chart.x.lower() == "epoch":
-            axes.locator_params("x", integer=True)
+    _scale(axes, chart)
     return handles
+
+
+def _scale(axes: Axes, chart: Chart) -> None:
+    across: Any = sorted({x for points in chart.series.values() for x, _ in points})
+    if isinstance(across[0], str):
+        return
+    timed, swept = chart.x.lower().startswith("seconds"), chart.kind == "sweep"
+    if (timed or swept) and across[-1] >= 8 * across[0] > 0:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        axes.xaxis.set_minor_locator(NullLocator())
+    if swept and len(across) <= 12:
+        axes.set_xticks(across, [f"{x:g}" for x in across])
+    elif chart.x.lower() == "epoch":
+        axes.locator_params("x", integer=True)
 
 
 def _bars(axes: Axes, chart: Chart) -> None:

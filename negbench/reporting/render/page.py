@@ -1,8 +1,11 @@
 """What a report is made of, before it takes a format. Every string in it is plain text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from negbench.core.files import digest
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Table:
     rules: Sequence[int] = ()  # the rows that start a block
     minor: Sequence[int] = ()  # columns to leave out where there is little room
     anchor: str = ""  # what a LaTeX document refers to it by
+    folded: bool = False  # a detail, which Markdown shows only on a click
 
     @property
     def flat_header(self) -> list[str]:
@@ -65,6 +69,15 @@ class Chart:
     y: str
     series: dict[str, list[tuple[float | str, float]]] = field(default_factory=dict)
     spread: dict[str, list[float]] = field(default_factory=dict)  # of each y, over the runs
+    tags: dict[str, list[str]] = field(default_factory=dict)  # to write beside each point
+    levels: dict[str, float] = field(default_factory=dict)  # of y, as lines across
+    panels: Sequence["Chart"] = ()  # side by side, in the place of series
+
+    @property
+    def fingerprint(self) -> str:
+        """Of all that it shows, to six digits. Its SVG file holds this."""
+        rounded = re.sub(r"\d+\.\d+", lambda number: f"{float(number[0]):.6g}", repr(self))
+        return digest(rounded)
 
 
 @dataclass(frozen=True)
