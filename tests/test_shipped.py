@@ -193,6 +193,17 @@ def test_a_dataset_starts_from_anothers_winners_with_its_own_budget(study, cli):
     assert "On large, each search tried nothing but the row's winner on simulated" in page
 
 
+def test_a_datasets_steps_are_each_rows_next_trials(study, cli):
+    steps = [{"loss.temperature": 2}, {"l2": 10}]
+    study(datasets=[BOTH[0] | {"steps": steps}], samplers=["dns", "recommended"], claims=[])
+    cli("tune --study own/table --trials 2")
+    configs = [
+        json.loads(f.read_text())["config"] for f in Path("runs/tuning").rglob("record.json")
+    ]
+    tried = {(c["training"]["l2"], c["loss"]["settings"].get("temperature")) for c in configs}
+    assert tried == {(0.003, None), (0.03, None), (0, 0.28), (0, 0.56)}
+
+
 def test_blank_cells_say_why_and_let_no_claim_hold(study, cli):
     blank = [{"why": "a run takes too long", "short": "slow", "samplers": ["popularity"]}]
     study(

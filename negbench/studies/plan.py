@@ -67,6 +67,7 @@ class Cell:
     unasked: bool = False  # a reference that its table shows only if it is the best one
     trials: int = 1  # its budget for tuning
     tuned_from: str | None = None  # the dataset whose winner its search starts from
+    steps: Sequence[dict[str, float]] = ()  # that its search takes before any random trial
     lent: Winner | None = None  # that winner
 
     @property
@@ -261,6 +262,7 @@ def _cells(study: Study, dataset: DatasetEntry, options: Options) -> Iterator[Ce
                     missing,
                     trials=dataset.trials or study.trials,
                     tuned_from=dataset.tuned_from,
+                    steps=dataset.steps,
                 )
                 if trained and not dataset.runs(cell.model, cell.row):
                     yield replace(cell, splits=[], missing=LEFT_OUT)

@@ -67,6 +67,10 @@ def _like(span: Range, value: float) -> float:
     """A whole number, or two digits, so that winners are easy to read and near twins are one."""
     if isinstance(span.low, int) and isinstance(span.high, int):
         return max(round(value), 1) if span.log else round(value)
+    return _two_digits(value)
+
+
+def _two_digits(value: float) -> float:
     return float(f"{value:.2g}")
 
 
@@ -87,6 +91,7 @@ class Search:
     bars: list[float] = field(default_factory=list)  # the best trial's score in each of its runs
     asked: tuple[Group, optuna.Trial] | None = None
     values: Overrides = field(default_factory=dict)  # of the trial that was asked for
+    steps_taken: int = 0
 
     def _first(self) -> Overrides:
         """The lent winner's values, less those whose default depends on the dataset."""
@@ -111,6 +116,8 @@ class Search:
         if not self.tried:
             self.values = self._first()
             return self._jobs(self.values)
+        if jobs := self._step():
+            return jobs
         for turn in range(len(self.groups)):
             group = self.groups[(len(self.tried) - 1 + turn) % len(self.groups)]
             self._widen(group)
@@ -121,6 +128,17 @@ class Search:
                     return jobs
                 # The worst score, and not the one it knows, moves it off a config it has tried.
                 group.study.tell(trial, FAILED)
+        return []
+
+    def _step(self) -> list[Job]:
+        """The best trial times the next factors that bear on a setting which it searches."""
+        for factors in self.cell.steps[self.steps_taken :]:
+            self.steps_taken += 1
+            best = self.searched()
+            scaled = {key: best[key] * factors[key] for key in factors if best.get(key)}
+            self.values = {**self.best.values, **{k: _two_digits(v) for k, v in scaled.items()}}
+            if jobs := self._new_jobs(self.values):
+                return jobs
         return []
 
     def _widen(self, group: Group) -> None:

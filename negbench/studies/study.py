@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import Field, NonNegativeInt, field_validator, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator, model_validator
 
 from negbench.core.files import shipped
 from negbench.core.overrides import flattened, read_yaml
@@ -48,6 +48,7 @@ class DatasetEntry(Entry, extra="allow"):
     samplers: list[str] | dict[str, list[str]] | None = None  # likewise its rows, or those by model
     trials: Repeats | None = None
     tuned_from: str | None = None  # an earlier dataset, whose winners are its first trials
+    steps: list[dict[str, PositiveFloat]] = []  # factors on the best trial, for the next ones
 
     def runs(self, model: str, row: str) -> bool:
         listed = self.samplers

@@ -5,11 +5,22 @@ notes:
     earlier searches on the same pairs, so the lowest rows and a new method may need more. The form of debiased was chosen
     with this test in view.
   - Shipped times are CPU seconds of one thread, on a machine that had other work.
+  - >-
+    On amazon-electronic the next trials double a row's temperature, if it has one, and multiply its L2 by 12. On gowalla the second
+    takes three quarters of the temperature, or else a quarter of the L2. The factors come from the validation of uniform and recommended.
 datasets:
   - movielens
-  - {name: amazon-electronic, models: &plain [mf, most-popular, ease, ials, gf-cf], tuned_from: movielens, trials: 4}
-  - {name: gowalla, tuned_from: movielens, trials: 2, samplers: {lightgcn: [uniform, dns, mixgcf, debiased, recommended]}}
-  - {name: yelp2018, models: *plain, tuned_from: movielens, trials: 2}
+  - name: amazon-electronic
+    models: &plain [mf, most-popular, ease, ials, gf-cf]
+    tuned_from: movielens
+    trials: 4
+    steps: [{loss.temperature: 2}, {l2: 12}, {l2: 0.5}]
+  - name: gowalla
+    samplers: {lightgcn: [uniform, dns, mixgcf, debiased, recommended]}
+    tuned_from: movielens
+    trials: 2
+    steps: &weaker [{loss.temperature: 0.75}, {l2: 0.25}]
+  - {name: yelp2018, models: *plain, tuned_from: movielens, trials: 2, steps: *weaker}
 models: [mf, lightgcn, most-popular, ease, ials, gf-cf]
 samplers:
   - uniform

@@ -6,6 +6,7 @@ notes:
   - Each row is tuned on the first split's validation pairs, the GCN's settings included.
   - Chameleon, Squirrel and ogbl-ddi stop after 200 epochs at most, the number in OGB's example for ogbl-ddi.
   - The paper files Chameleon and Squirrel under WebKB. Cornell, Texas and Wisconsin are WebKB's own graphs, and have no published figures.
+  - They have a few hundred edges, and many runs are at their best within ten epochs, before their samplers differ.
 datasets:
   - {name: cora, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
   - {name: citeseer, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
