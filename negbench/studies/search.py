@@ -134,8 +134,8 @@ class Search:
         """The best trial times the next factors that bear on a setting which it searches."""
         for factors in self.cell.steps[self.steps_taken :]:
             self.steps_taken += 1
-            best = self.searched()
-            scaled = {key: best[key] * factors[key] for key in factors if best.get(key)}
+            best = {key: v for key, v in self.searched().items() if type(v) in (int, float)}
+            scaled = {key: best[key] * factors[key] for key in factors if key in best}
             self.values = {**self.best.values, **{k: _two_digits(v) for k, v in scaled.items()}}
             if jobs := self._new_jobs(self.values):
                 return jobs
