@@ -12,11 +12,12 @@ from pathlib import Path
 from statistics import fmean
 
 from negbench.results.store import RunStore
+from negbench.studies.cell import Options
 from negbench.studies.executors.execution import Execution
 from negbench.studies.gate.baseline import Measured
 from negbench.studies.gate.evidence import gather, seeds_to_run, seeds_to_store
 from negbench.studies.gate.findings import judge
-from negbench.studies.plan import Options, plan
+from negbench.studies.plan import plan
 from negbench.studies.reproduce import run_cells
 from negbench.studies.study import SamplerEntry, read_study
 

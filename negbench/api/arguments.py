@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from negbench.reporting.render.page import Page
 
 if TYPE_CHECKING:
+    from negbench.studies.cell import Cell
     from negbench.studies.executors.execution import Execution
-    from negbench.studies.plan import Cell
     from negbench.studies.study import Study
 
 Line = TypeVar("Line")
@@ -70,7 +70,8 @@ class Grid:
         self, study: "Study", where: Where, missing_data_is_fatal: bool = True
     ) -> "tuple[list[Cell], Execution]":
         from negbench.core.overrides import normalised
-        from negbench.studies.plan import Options, plan
+        from negbench.studies.cell import Options
+        from negbench.studies.plan import plan
         from negbench.studies.winners import StoredSettings
 
         stored = StoredSettings.read(Path(self.config)) if self.config else StoredSettings()

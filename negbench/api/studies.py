@@ -20,9 +20,10 @@ from negbench.reporting.verdicts import judge
 from negbench.results.shipped import results_file, shipped_tables, write_runs
 from negbench.studies import newcomers, publish
 from negbench.studies import reproduce as steps
+from negbench.studies.cell import Cell
 from negbench.studies.executors.execution import Execution
 from negbench.studies.leaderboard import LEADERBOARD
-from negbench.studies.plan import Cell, plan
+from negbench.studies.plan import plan
 from negbench.studies.references import unasked_references
 from negbench.studies.shipping import Shipment, among_shipped, commit, refuse_plug_ins
 from negbench.studies.study import Study, built_in_studies, find_study, read_study

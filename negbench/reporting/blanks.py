@@ -27,7 +27,7 @@ class Blank(Settings, coerce_numbers_to_str=True):
 
 
 _USUAL = {
-    NOT_MEASURED: Blank(why="for lack of computing time", short="no time"),
+    NOT_MEASURED: Blank(why="for lack of computing time", short="not run"),
     LEFT_OUT: Blank(why=LEFT_OUT.partition(": ")[2], short="left out"),
 }
 

@@ -139,7 +139,9 @@ def _gap(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
     for row in rows:
         curves = {part: _curve(row, _monitored(part)) for part in ("train", "valid", "test")}
         y = f"{_monitor([row])}, %"
-        yield _chart(f"{title}, {row.label}: by part", "lines", "epoch", y, curves)
+        yield _chart(
+            f"{title}, {row.label}: train, validation and test scores", "lines", "epoch", y, curves
+        )
 
 
 def _scatter(

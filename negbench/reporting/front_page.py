@@ -12,7 +12,7 @@ from negbench.reporting.advice import standings_of
 from negbench.reporting.charts import charts, in_panels
 from negbench.reporting.overview import columns_of, overview
 from negbench.reporting.render.documents import Markup, markdown
-from negbench.reporting.render.page import Chart, Content, Page, Table, text_of
+from negbench.reporting.render.page import Chart, Content, Page, Table
 from negbench.reporting.rows import NOT_MEASURED, TIMES, Row, Section, grouped
 from negbench.reporting.standings import Standings
 from negbench.reporting.tables import listed, scale_of
@@ -73,44 +73,38 @@ class FrontPage:
             yield Markup(f"There is no advice from {listed(missing)}, which has no shipped runs.")
 
     def figure(self, folder: str) -> Chart:
-        """Quality against time with the first model, on the two datasets with the most rows."""
+        """Quality against time with the first model, on the first dataset and the fullest other."""
         every = list(standings_of(self.results[folder].sections))
         own = [each for each in every if each.model == every[0].model]
-        fullest = sorted(
-            own[1:], key=lambda s: (-len(s.measured) // 8, -(s.section.test_users or 0))
-        )
+        fullest = sorted(own[1:], key=lambda each: -len(each.measured))
         return in_panels(charts([each.section for each in [own[0], *fullest[:1]]], ["cost"]))[0]
 
     def leaderboard(self, folder: str, *rows: str) -> Blocks:
-        """Given `rows`, only the first model, and only those rows and the ones that are chosen."""
+        """Given `rows`, it has the first model alone: those, the choices and the best two."""
         sections = self.results[folder].sections
         if rows:
-            model = next(iter(sections[0].by_model()))
+            model, kept = next(iter(sections[0].by_model())), set(rows)
+            for each in (each for each in standings_of(sections) if each.model == model):
+                best = [row for row in each.measured if row.sampler][:2]
+                kept |= {row.label for row in [*best, each.choice, each.sampled_choice] if row}
             sections = [
-                replace(s, rows=[row for row in s.rows if row.model == model or not row.sampler])
+                replace(
+                    s,
+                    rows=[
+                        r for r in s.rows if r.label in kept and (r.model == model or not r.sampler)
+                    ],
+                )
                 for s in sections
             ]
         table = overview(sections, brief=True)
-        picks = [(each.choice, each.sampled_choice) for each in standings_of(sections)]
-        kept = {*rows, *(row.label for pair in picks for row in pair if row)}
-        best = (
-            max((r for r in each.measured if r.sampler), key=each.mean)
-            for each in standings_of(sections)
-        )
-        kept |= {row.label for row in best}
         references = {row.label for section in sections for row in section.rows if not row.sampler}
         lines = [
             [Markup(f"`{label}`" + " (no negatives)" * (label in references)), *entries]
             for label, *entries in table.rows
-            if not rows or label in kept
         ]
-        shown = {text_of(entry).split(" †")[0] for line in lines for entry in line}
-        notes = [
-            n for n in table.notes if not rows or (n.split("'")[1:2] and n.split("'")[1] in shown)
-        ]
-        marked = any(text_of(entry).endswith("†") for line in lines for entry in line)
-        notes += [n for n in table.notes if rows and marked and n.startswith("†")]
-        yield replace(table, title="", rows=lines, notes=notes)
+        yield replace(
+            table, title="", rows=lines, notes=[" ".join(table.notes)] * bool(table.notes)
+        )
 
     def claims(self, *prefixes: str) -> Blocks:
         """A line for each: its figures where it was first measured, and the other verdicts."""
@@ -143,8 +137,8 @@ class FrontPage:
         """A prefix is a folder, or ends in / and stands for all under it."""
         for folder, result in self.results.items():
             if any(folder == p or (p.endswith("/") and folder.startswith(p)) for p in prefixes):
-                measured = (each for each in result.judgements if each.verdict != NOT_MEASURED)
-                yield from ((folder, alike) for alike in grouped(measured, lambda j: j.claim))
+                for alike in grouped(result.judgements, lambda each: each.claim):
+                    yield folder, [j for j in alike if j.verdict != NOT_MEASURED] or alike[:1]
 
     def tally(self) -> Blocks:
         every = [each for result in self.results.values() for each in result.judgements]
@@ -176,7 +170,10 @@ class FrontPage:
             for alike in grouped(rows, lambda pair: pair[1].missing):
                 whole = [c.place for c, _ in alike if c.is_empty]
                 cells = len({id(row) for column, row in alike if not column.is_empty})
-                what = [*dict.fromkeys(whole), *[f"{cells} cell{'s' * (cells > 1)}"] * bool(cells)]
+                what = [
+                    *dict.fromkeys(whole),
+                    *[f"{cells} {'other ' * bool(whole)}cell{'s' * (cells > 1)}"] * bool(cells),
+                ]
                 reason = str(alike[0][1].missing).removeprefix(f"{NOT_MEASURED}: ").rstrip(".")
                 by_reason.setdefault(reason, []).append(
                     f"{listed(what, 4)} in {self._link(folder, folder)}"
@@ -202,7 +199,8 @@ def _method(row: Row) -> str:
     name = row.records[0].sampler or row.model
     if row.label.lower().startswith(name):
         return f"`{row.label.lower()}`"
-    return f"`{name}` ({row.label})"
+    is_static = row.records[0].config.flat().get("sampler.refresh") == "never"
+    return f"`{name}` ({row.label}{', never redrawn' * is_static})"
 
 
 def _by_name(pairs: Sequence[tuple[str, str]]) -> str:
@@ -230,7 +228,7 @@ def _leads(judgement: Judgement) -> tuple[str, str]:
 
 
 def _strong(verdict: str) -> str:
-    return verdict if verdict == "undecided" else f"**{verdict}**"
+    return verdict if verdict in ("undecided", NOT_MEASURED) else f"**{verdict}**"
 
 
 def _elsewhere(first: Judgement, others: Sequence[Judgement]) -> str:

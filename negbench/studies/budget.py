@@ -13,9 +13,9 @@ from negbench.errors import DamagedError, InputError
 from negbench.results.config import Training
 from negbench.results.identity import plug_ins_of
 from negbench.results.record import Record
+from negbench.studies.cell import Cell
 from negbench.studies.executors.execution import Execution
 from negbench.studies.forecast import reference_seconds
-from negbench.studies.plan import Cell
 from negbench.training.pace import Pace, usual_epochs
 
 _FORMAT = 1

@@ -12,10 +12,11 @@ from negbench.models.base import Model
 from negbench.reporting.choice import FEWEST_USERS, too_few_users
 from negbench.reporting.rows import NOT_MEASURED, STALE, Section
 from negbench.studies.budget import Budget
+from negbench.studies.cell import Cell, Options
 from negbench.studies.executors.execution import Execution
 from negbench.studies.leaderboard import Comparison, Leaderboard
 from negbench.studies.methods import method_row
-from negbench.studies.plan import Cell, Options, plan, splits_of
+from negbench.studies.plan import plan, splits_of
 from negbench.studies.reproduce import measure, study_options
 from negbench.studies.shipping import Shipment, among_shipped
 from negbench.studies.study import DatasetEntry, Entry, SamplerEntry, Study

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from negbench.core.described import described
 from negbench.core.overrides import Overrides
@@ -110,8 +110,13 @@ def _row(runs: Sequence[ShippedRun]) -> Row:
 
 def _outdated(run: ShippedRun) -> str | None:
     for part, revision in run.revisions.items():
-        role, name = part.split(" ")
-        registry = _REGISTRIES[role]
-        if name not in registry.entries or described(registry, name).revision != revision:
+        if _revision(part) != revision:
             return f"{STALE}: it used revision {revision} of the {part}, which has changed since"
     return None
+
+
+@cache
+def _revision(part: str) -> int | None:
+    role, name = part.split(" ")
+    registry = _REGISTRIES[role]
+    return described(registry, name).revision if name in registry.entries else None

@@ -7,8 +7,8 @@ from negbench.core.progress import note
 from negbench.core.registry import SAMPLERS
 from negbench.reporting.rows import STALE, TIMES, grouped
 from negbench.studies import tuning
+from negbench.studies.cell import Cell
 from negbench.studies.executors.execution import Execution
-from negbench.studies.plan import Cell
 from negbench.studies.search import Search
 from negbench.studies.shipping import Shipment
 from negbench.studies.study import Study

@@ -16,7 +16,8 @@ from negbench.reporting.tables import results_table
 from negbench.reporting.verdicts import Judgement, claims_table
 from negbench.results.record import Record
 from negbench.results.shipped import ShippedRun
-from negbench.studies.plan import Cell, Options, splits_of
+from negbench.studies.cell import Cell, Options
+from negbench.studies.plan import splits_of
 from negbench.studies.shipping import commit
 from negbench.studies.study import Study
 from negbench.studies.winners import starts_note
@@ -80,7 +81,7 @@ def study_page(
         # An overview would only repeat a column of the details.
         blank = [(row.label, str(row.missing)) for row in filled[0].rows if row.blank]
         notes = [*details[0].notes, *blank_notes(blank), *empty_notes(columns)]
-        top, details = replace(details[0], notes=notes), []
+        top, details = replace(details[0], notes=notes).narrowed(), []
     else:
         top = overview(sections)
     blocks: list[Table | Chart | str] = [*[NO_RESULT] * quick, *study.notes]

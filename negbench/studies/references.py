@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from negbench.core.registry import TASKS
 from negbench.reporting.rows import TIMES, grouped
-from negbench.studies.plan import Cell
+from negbench.studies.cell import Cell
 
 
 def unasked_references(cells: Sequence[Cell]) -> list[Cell]:

@@ -27,8 +27,8 @@ from negbench.reporting.rows import (
 )
 from negbench.reporting.tables import scale_of
 from negbench.results.record import Record
+from negbench.studies.cell import Cell, Options
 from negbench.studies.executors.execution import Execution
-from negbench.studies.plan import Cell, Options
 from negbench.studies.study import (
     DatasetEntry,
     SamplerEntry,

@@ -19,7 +19,7 @@ from negbench.data.builtin.manifests import manifests
 from negbench.errors import InputError
 from negbench.results.identity import revisions_of
 from negbench.results.record import Record
-from negbench.studies.plan import Cell
+from negbench.studies.cell import Cell
 from negbench.studies.winners import Winner
 from negbench.training.job import Job
 

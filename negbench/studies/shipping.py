@@ -17,9 +17,10 @@ from negbench.results.identity import plug_ins_of, revisions_of
 from negbench.results.record import Record
 from negbench.results.shipped import ShippedRun, curves, read_runs, results_file, shipped_tables
 from negbench.results.split_info import SplitInfo
+from negbench.studies.cell import Cell, Options
 from negbench.studies.configs import SplitFacts
 from negbench.studies.leaderboard import LEADERBOARD
-from negbench.studies.plan import Cell, Options, plan, requests_of
+from negbench.studies.plan import plan, requests_of
 from negbench.studies.references import unasked_references
 from negbench.studies.reproduce import RowOf
 from negbench.studies.study import Study

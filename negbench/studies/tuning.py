@@ -17,9 +17,9 @@ from negbench.reporting.render.page import Table
 from negbench.results.identity import plug_ins_of
 from negbench.results.record import Record
 from negbench.results.store import RunStore
+from negbench.studies.cell import Cell
 from negbench.studies.executors.execution import Execution
 from negbench.studies.parts import Part
-from negbench.studies.plan import Cell
 from negbench.studies.search import FAILED, Group, Search
 
 

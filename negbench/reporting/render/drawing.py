@@ -158,7 +158,7 @@ def _lines(axes: Axes, chart: Chart, order: Sequence[str]) -> dict[str, Any]:
         beside: Any = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points"}
         text = f"{_short(label)}, no negatives"
         axes.annotate(text, (1, level), (-2, 2), color="0.3", fontsize=7, ha="right", **beside)
-    axes.margins(0.08 if chart.kind == "points" else 0.05, 0.08)
+    axes.margins(0.12 if chart.kind == "points" else 0.05, 0.08)
     axes.grid(alpha=0.25)
     _scale(axes, chart)
     return handles

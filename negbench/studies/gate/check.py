@@ -8,12 +8,12 @@ from statistics import fmean
 from negbench.errors import InputError
 from negbench.reporting.gate_page import Finding
 from negbench.reporting.rows import Row
+from negbench.studies.cell import Cell
 from negbench.studies.executors.execution import Execution
 from negbench.studies.gate.baseline import HELD_OUT, Baseline, Measured
 from negbench.studies.gate.evidence import Cells, gather, seeds_to_run, seeds_to_store
 from negbench.studies.gate.findings import as_accepted, judge, time_finding
 from negbench.studies.gate.yardstick import Timer
-from negbench.studies.plan import Cell
 from negbench.studies.reproduce import run_cells
 
 
