@@ -25,4 +25,4 @@ claims:
     better: Class prior (prior_ratio=3)
     than: [Class prior (prior_ratio=1.5), Class prior (prior_ratio=20)]
   - {text: Eight negatives beat one, better: Negatives (k=8), than: Negatives (k=1)}
-  - {text: More than eight help further, better: Negatives (k=32), than: Negatives (k=8)}
+  - {text: 32 negatives beat eight, better: Negatives (k=32), than: Negatives (k=8)}

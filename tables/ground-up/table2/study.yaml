@@ -33,4 +33,4 @@ claims:
   - {text: The paper's class prior helps, better: Full method at the paper's prior, than: (D) Uninformative class prior}
   - {text: Debiasing helps, better: Full method, than: (E) Sampling for unbiased case}
 blank:
-  - {why: its files were not at hand, datasets: [pinterest]}
+  - {why: the files were not at hand, datasets: [pinterest]}

@@ -32,8 +32,8 @@ claims:
   - text: The method beats every baseline
     better: Debiased
     than: &baselines [RNS, PNS, LogQ, DNS, SENSEI, MCNS, AHNS, IRGAN, NMRN, MixGCF]
-  - {text: As printed it beats every baseline, better: Debiased as printed, than: *baselines}
+  - {text: As printed, the method beats every baseline, better: Debiased as printed, than: *baselines}
   - {text: The method beats uniform sampling, better: Debiased, than: RNS}
   - {text: Hard negatives beat uniform ones, better: DNS, than: RNS}
 blank:
-  - {why: their files were not at hand, datasets: [pinterest, lastfm]}
+  - {why: the files were not at hand, datasets: [pinterest, lastfm]}

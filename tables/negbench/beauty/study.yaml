@@ -12,7 +12,7 @@ samplers: [uniform, popularity, dns, ahns, unbiased, debiased, in-batch, logq, m
 seeds: 3
 set: {epochs: 100, eval_every: 2, patience: 10}
 metric: ndcg@10
-figures: [curves, diagnostics]
+figures: [curves]
 claims:
   - {text: debiased beats every other sampler, better: debiased,
      than: [uniform, popularity, dns, ahns, unbiased, in-batch, logq, mixed, shared, full]}

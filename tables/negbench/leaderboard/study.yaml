@@ -1,9 +1,8 @@
 title: The leaderboard
 notes:
   - >-
-    Shipped rows had three trials on validation, the first at their defaults. That is few, and some defaults came from
-    earlier searches on the same pairs, so the lowest rows and a new method may need more. The form of debiased was chosen
-    with this test in view.
+    The budgets are a few trials a row, so the lowest rows and a new method may need more. On movielens some defaults came from
+    earlier searches on the same validation pairs, and the form of debiased was chosen with its test in view.
   - Shipped times are CPU seconds of one thread, on a machine that had other work.
   - >-
     On amazon-electronic the next trials double a row's temperature, if it has one, and multiply its L2 by 12. On gowalla the second

@@ -15,5 +15,5 @@ set: {monitor: expected-hits@10}
 metric: expected-hits@10
 figures: [sweeps]
 claims:
-  - {text: The paper's setting beats static pairs, better: "RANS (delta=0.1, eta=0.95)", than: UNS-S}
-  - {text: So does a far one, better: "RANS (delta=0.5, eta=0.5)", than: UNS-S}
+  - {text: RANS at the paper's delta and eta beats static pairs, better: "RANS (delta=0.1, eta=0.95)", than: UNS-S}
+  - {text: RANS far from them still beats static pairs, better: "RANS (delta=0.5, eta=0.5)", than: UNS-S}

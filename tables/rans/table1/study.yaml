@@ -43,5 +43,5 @@ claims:
   - {text: RANS beats static uniform pairs, better: RANS, than: UNS-S}
   - {text: RANS beats refreshed uniform pairs, better: RANS, than: UNS-D}
 blank:
-  - {why: its files were not at hand, datasets: [ogbl-collab]}
+  - {why: the files were not at hand, datasets: [ogbl-collab]}
   - {why: "a run takes 45 minutes on a CPU, and two seeds gave an interval of 69 points either way", short: needs a GPU, datasets: [ogbl-ddi]}

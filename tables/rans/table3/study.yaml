@@ -30,5 +30,5 @@ set:
 metric: expected-hits@100
 claims:
   - {text: RANS improves the GCN, better: RANS, than: UNS, model: gcn}
-  - {text: With it the GCN beats Neo-GNN, better: RANS, model: gcn, than: UNS, than_model: neo-gnn}
-  - {text: With it the GCN beats SEAL, better: RANS, model: gcn, than: UNS, than_model: seal}
+  - {text: With RANS the GCN beats Neo-GNN, better: RANS, model: gcn, than: UNS, than_model: neo-gnn}
+  - {text: With RANS the GCN beats SEAL, better: RANS, model: gcn, than: UNS, than_model: seal}
