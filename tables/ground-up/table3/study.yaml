@@ -24,7 +24,7 @@ samplers:
 metric: accuracy
 claims:
   - {text: The method beats uniform sampling, better: Debiased, than: RNS}
-  - {text: As printed, the method beats uniform sampling, better: Debiased as printed, than: RNS}
+  - {text: The printed loss beats uniform sampling, better: Debiased as printed, than: RNS}
   - {text: The method beats the full loss, better: Debiased, than: Full (control), dataset: cora}
 blank:
   - {why: the files were not at hand, datasets: [wiki-cs]}

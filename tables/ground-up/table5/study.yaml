@@ -32,7 +32,7 @@ claims:
   - text: The method beats every baseline
     better: Debiased
     than: &baselines [RNS, PNS, LogQ, DNS, SENSEI, MCNS, AHNS, IRGAN, NMRN, MixGCF]
-  - {text: As printed, the method beats every baseline, better: Debiased as printed, than: *baselines}
+  - {text: The printed loss beats every baseline, better: Debiased as printed, than: *baselines}
   - {text: The method beats uniform sampling, better: Debiased, than: RNS}
   - {text: Hard negatives beat uniform ones, better: DNS, than: RNS}
 blank:
