@@ -534,3 +534,122 @@ winners:
     sampler mcns: 1
     loss hinge: 1
   optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: uniform
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / uniform
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.06542608093224744
+  set:
+    lr: 0.0018
+    l2: 0.0045
+    sampler.refresh: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler uniform: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: dns
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / dns
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.06683882652804171
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 16
+    sampler.top: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler dns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: ahns
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / ahns
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.06770516953055272
+  set:
+    lr: 0.0018
+    l2: 0.0045
+    sampler.pool: 8
+    sampler.alpha: 0.5
+    sampler.beta: 16.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler ahns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: ease
+  sampler: ''
+  loss: ''
+  split: published
+  cell: amazon-electronic / ease
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.08142507940036098
+  set:
+    model.l2: 500.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model ease: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: ials
+  sampler: ''
+  loss: ''
+  split: published
+  cell: amazon-electronic / ials
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.08126642356876455
+  set:
+    model.unobserved: 0.035
+    model.l2: 0.02
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model ials: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: gf-cf
+  sampler: ''
+  loss: ''
+  split: published
+  cell: amazon-electronic / gf-cf
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.08613732921150391
+  set:
+    model.rank: 69
+    model.low_pass: 0.35
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model gf-cf: 1
+  optuna: 5.1.0

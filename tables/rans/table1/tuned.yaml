@@ -685,3 +685,258 @@ winners:
     sampler rans: 1
     loss bce: 1
   optuna: 5.1.0
+- dataset: cornell
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: cornell / gcn / UNS-S
+  trials: 6
+  valid:
+    expected-hits@10: 0.7296822078454944
+  set:
+    lr: 0.003
+    weight_decay: 0.0
+    model.dropout: 0.2
+  fixed:
+    monitor: expected-hits@10
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+    sampler.refresh: never
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: cornell
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: cornell / gcn / UNS-D
+  trials: 6
+  valid:
+    expected-hits@10: 0.7296822078454944
+  set:
+    lr: 0.003
+    weight_decay: 0.0
+    model.dropout: 0.2
+    sampler.refresh: 10
+  fixed:
+    monitor: expected-hits@10
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: cornell
+  model: gcn
+  sampler: rans
+  loss: bce
+  split: random
+  cell: cornell / gcn / RANS
+  trials: 6
+  valid:
+    expected-hits@10: 0.7416780690898475
+  set:
+    lr: 0.0037
+    weight_decay: 0.00047
+    model.dropout: 0.67
+    sampler.delta: 0.05
+    sampler.eta: 0.8
+    sampler.oversample: 2
+  fixed:
+    monitor: expected-hits@10
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  at_edge:
+  - model.dropout
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler rans: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: texas
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: texas / gcn / UNS-S
+  trials: 6
+  valid:
+    expected-hits@10: 0.7671523992822
+  set:
+    lr: 0.0051
+    weight_decay: 1.9e-05
+    model.dropout: 0.45
+  fixed:
+    monitor: expected-hits@10
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+    sampler.refresh: never
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: texas
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: texas / gcn / UNS-D
+  trials: 6
+  valid:
+    expected-hits@10: 0.7642193374421149
+  set:
+    lr: 0.0052
+    weight_decay: 0.00014
+    model.dropout: 0.42
+    sampler.refresh: 2
+  fixed:
+    monitor: expected-hits@10
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: texas
+  model: gcn
+  sampler: rans
+  loss: bce
+  split: random
+  cell: texas / gcn / RANS
+  trials: 6
+  valid:
+    expected-hits@10: 0.7743267751033106
+  set:
+    lr: 0.0051
+    weight_decay: 1.9e-05
+    model.dropout: 0.45
+    sampler.delta: 0.05
+    sampler.eta: 0.8
+    sampler.oversample: 2
+  fixed:
+    monitor: expected-hits@10
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler rans: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: wisconsin
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: wisconsin / gcn / UNS-S
+  trials: 6
+  valid:
+    expected-hits@10: 0.7942167466877199
+  set:
+    lr: 0.0037
+    weight_decay: 0.00047
+    model.dropout: 0.88
+  fixed:
+    monitor: expected-hits@10
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+    sampler.refresh: never
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: wisconsin
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: wisconsin / gcn / UNS-D
+  trials: 6
+  valid:
+    expected-hits@10: 0.7516906980770892
+  set:
+    lr: 0.0037
+    weight_decay: 0.00047
+    model.dropout: 0.67
+    sampler.refresh: 2
+  fixed:
+    monitor: expected-hits@10
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  at_edge:
+  - model.dropout
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: wisconsin
+  model: gcn
+  sampler: rans
+  loss: bce
+  split: random
+  cell: wisconsin / gcn / RANS
+  trials: 6
+  valid:
+    expected-hits@10: 0.7020847026914063
+  set:
+    lr: 0.0037
+    weight_decay: 0.00047
+    model.dropout: 0.67
+    sampler.delta: 0.14
+    sampler.eta: 0.58
+    sampler.oversample: 4
+  fixed:
+    monitor: expected-hits@10
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  at_edge:
+  - model.dropout
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler rans: 1
+    loss bce: 1
+  optuna: 5.1.0
