@@ -93,6 +93,7 @@ def test_a_model_scores_as_on_the_cpu(name, task):
 def on_both(trial, epochs, monkeypatch, **settings):
     """The loss and weights from the CPU's kernels and from plain PyTorch, on the same draws."""
     monkeypatch.setattr(NonNeighbours, "draw", NonNeighbours.draw_located)
+    monkeypatch.setattr("negbench.kernels.sampling.gumbel.is_cpu_float", lambda _: False)
     for device in (HOST, DEVICE):
         with EmulatedGpu() if device == DEVICE else nullcontext():
             trainer = replace(trial, device=device).trainer(**settings)

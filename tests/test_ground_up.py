@@ -7,8 +7,8 @@ import pytest
 import torch
 from torch.testing import assert_close
 
+from negbench.kernels.list_mle import list_mle
 from negbench.losses.debiased import Lists, Prior, exact_weights, printed_weights
-from negbench.losses.propensity import list_mle
 from negbench.models.batch import Batch
 from negbench.testing import Trial, small_split
 

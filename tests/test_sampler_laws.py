@@ -232,10 +232,12 @@ def test_irgan_draws_from_its_generators_tempered_softmax():
 def test_irgans_policy_gradient_is_that_of_the_expected_reward():
     sampler = sampler_of("irgan")
     sampler.biases.data = SCORES.flip(0).clone()
-    estimate = sampler.generator_loss(first_pair().anchors, MODEL)
-    exact = -(sampler.logits(torch.tensor([0])).softmax(1) * (2 * SCORES.sigmoid() - 1)).sum()
+    anchors, logits = first_pair().anchors, sampler.logits(torch.tensor([0]))
+    estimate = sampler.policy_gradient(anchors, sampler.logits(anchors), MODEL).sum(0, keepdim=True)
+    exact = -(logits.softmax(1) * (2 * SCORES.sigmoid() - 1)).sum()
     assert_close(
-        *(torch.autograd.grad(loss, sampler.biases) for loss in (estimate, exact)),
+        estimate,
+        *torch.autograd.grad(exact, logits),
         atol=3e-3,
         rtol=0,
     )

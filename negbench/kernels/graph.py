@@ -202,7 +202,8 @@ class PairSet:
         lengths = self.starts[rows + 1] - self.starts[rows]
         owners = torch.repeat_interleave(lengths)
         shift = self.starts[rows] - (lengths.cumsum(0) - lengths)
-        return owners, self.columns[torch.arange(len(owners), device=rows.device) + shift[owners]]
+        places = torch.arange(len(owners), device=rows.device) + shift.index_select(0, owners)
+        return owners, self.columns.index_select(0, places)
 
 
 @kernel("b1[::1](u1[:, ::1], i8, i8[::1], i8[::1])")

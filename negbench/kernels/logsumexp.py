@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from negbench.kernels.compiler.elementary import exp
 from negbench.kernels.compiler.jit import (
     Array,
     array,
@@ -88,20 +89,6 @@ def _exponentiated(scores: Tensor, valid: Tensor, scale: float) -> tuple[Tensor,
     return sums.clone(), factors
 
 
-@kernel("f4(f4)")
-def _exp(x: np.float32) -> np.float32:
-    """For -80 <= x <= 0, to 3e-7 of its value. Unlike the C library's, it vectorises."""
-    y = x * np.float32(1.442695041)  # exp(x) = 2 ** whole * 2 ** rest
-    whole = np.floor(y + np.float32(0.5))
-    rest = y - whole
-    power = np.float32(1.327647194e-3) * rest + np.float32(9.675541334e-3)
-    power = power * rest + np.float32(5.550713274e-2)
-    power = power * rest + np.float32(2.402211972e-1)
-    power = power * rest + np.float32(6.931469671e-1)
-    power = power * rest + np.float32(1.000000072)
-    return np.float32(power * np.int32(np.int32(np.int32(whole) + 127) << 23).view(np.float32))
-
-
 @kernel("i4(i4)")
 def _in_order(bits: np.int32) -> np.int32:
     """A float's bits as an integer of the same rank, and back. Only their maximum vectorises."""
@@ -119,7 +106,7 @@ def _exponentiate_row(scores: Array, valid: Array, scale: float) -> tuple[np.flo
     largest, total = np.int32(_in_order(rank)).view(np.float32), np.float32(0)
     for j in range(len(scores)):
         gap = scores[j] - largest
-        scores[j] = power = np.float32(0) if gap < np.float32(-80) else _exp(gap)
+        scores[j] = power = np.float32(0) if gap < np.float32(-80) else exp(gap)
         total += power
     return largest + np.log(total), np.float32(scale / total if largest > nothing else 0)
 

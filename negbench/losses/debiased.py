@@ -12,13 +12,15 @@ from typing import Annotated, Literal, NamedTuple
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 from torch import Tensor
-from torch.nn.functional import normalize, pad
+from torch.nn.functional import normalize, pad, softplus
 
 from negbench.core.component import Capability, Range
 from negbench.core.settings import Count, Settings
+from negbench.kernels.list_mle import list_mle
+from negbench.kernels.logsumexp import masked_logsumexp
 from negbench.losses.base import Loss
 from negbench.losses.negatives import Negatives, first_and_rest
-from negbench.losses.propensity import PropensityNetwork, list_mle
+from negbench.losses.propensity import PropensityNetwork
 from negbench.models.batch import Batch
 from negbench.models.view import View
 
@@ -135,11 +137,13 @@ class Debiased(Loss):
 
     def _risk(self, g: Lists, phi: Lists, valid: Tensor, weight: float) -> Tensor:
         prior = self.prior
-        logits = g.j + torch.where(valid, math.log(weight), -torch.inf)
         if self.config.form == "normalised":
-            listed = torch.column_stack([g.i, logits + (prior.beta2 / phi.j).log()])
-            return prior.c / phi.i * (listed.logsumexp(1) - g.i)
+            log_z = masked_logsumexp(g.j - phi.j.contiguous().log(), valid) + math.log(
+                weight * prior.beta2
+            )
+            return prior.c * softplus(log_z - g.i) / phi.i
 
+        logits = g.j + torch.where(valid, math.log(weight), -torch.inf)
         p = Lists(*first_and_rest(torch.column_stack([g.i, logits]).detach().softmax(1)))
         form = printed_weights if self.config.form == "printed" else exact_weights
         weights = form(p, phi, prior, weight * valid.shape[1])

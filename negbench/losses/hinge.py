@@ -4,7 +4,8 @@ from pydantic import PositiveFloat
 from torch import Tensor
 
 from negbench.core.settings import Settings
-from negbench.losses.base import Loss, mean_of_valid
+from negbench.kernels.hinge import mean_excess
+from negbench.losses.base import Loss
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
@@ -18,5 +19,4 @@ class Hinge(Loss):
 
     def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         positive, negative = negatives.scores(batch, scorer)
-        shortfalls = self.config.margin + negative - positive[:, None]
-        return mean_of_valid(shortfalls.relu(), negatives.valid)
+        return mean_excess(negative, negatives.valid, positive - self.config.margin)

@@ -5,7 +5,8 @@ from torch import Tensor, nn
 
 from negbench.kernels.embedding.pair_mlp import pair_mlp
 from negbench.kernels.graph import Graph
-from negbench.kernels.sampling.best_of import best_places
+from negbench.kernels.sampling.distinct import distinct
+from negbench.kernels.thin import ThinLinear
 from negbench.models.view import View
 
 
@@ -20,15 +21,15 @@ class PropensityNetwork(nn.Module):
         self.floor, degrees = floor, graph.degrees
         self.log_degrees = degrees.float().log1p()[:, None] / degrees.max().float().log1p()
         # The first layer is linear in its five inputs, so no pair needs a product of its own.
-        self.of_anchor = nn.Linear(1 + width, hidden)
-        self.of_target = nn.Linear(1 + width, hidden, bias=False)
+        self.of_anchor = ThinLinear(1 + width, hidden)
+        self.of_target = ThinLinear(1 + width, hidden, bias=False)
         self.of_score = nn.Parameter(torch.randn(hidden) / (1 + width) ** 0.5)
         self.output = nn.Parameter(torch.zeros(hidden))
         self.bias = nn.Parameter(torch.tensor((start - floor) / (1 - floor)).logit(eps=1e-4))
 
     def forward(self, scorer: View, anchors: Tensor, targets: Tensor, g: Tensor) -> Tensor:
         """For targets (batch, n), and anchors of that shape or (batch, 1)."""
-        anchors = anchors.flatten()
+        anchors, rows = distinct(anchors.flatten(), not scorer.by_row)
         with torch.no_grad():
             own, (nodes, table, places) = scorer.anchor_vectors(anchors), scorer.table(targets)
         left, right = (
@@ -38,16 +39,6 @@ class PropensityNetwork(nn.Module):
                 (self.of_target, nodes, table),
             )
         )
-        rows = torch.arange(len(anchors), device=anchors.device)
-        columns, x = (each.reshape(len(anchors), -1) for each in (places, g.detach()))
+        columns, x = (each.reshape(len(rows), -1) for each in (places, g.detach()))
         logits = pair_mlp(left, right, self.of_score, self.output, rows, columns, x).view_as(g)
         return self.floor + (1 - self.floor) * (logits + self.bias).sigmoid()
-
-
-def list_mle(phi: Tensor, order_by: Tensor, counted: Tensor) -> Tensor:
-    """ListMLE (Xia et al. 2008): -log P(picking by softmax(phi) gives the order)."""
-    # What is not counted comes last, where no sum of the others reaches it.
-    order = best_places(order_by.detach().neg().where(counted, -torch.inf), phi.shape[1])
-    worst_first = phi.gather(1, order)
-    terms = worst_first.exp().cumsum(1).log() - worst_first  # phi <= 1, so exp is safe
-    return (terms * counted.gather(1, order)).sum(1)

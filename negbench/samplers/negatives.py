@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Self
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
@@ -14,6 +13,7 @@ from torch.utils.checkpoint import checkpoint
 from negbench.kernels.embedding.dot_products import score_pairs
 from negbench.kernels.graph import PairSet
 from negbench.kernels.logsumexp import logsumexp_of_products
+from negbench.kernels.sampling.distinct import distinct
 from negbench.kernels.sampling.masks import outside_and_counts
 from negbench.kernels.sampling.non_neighbours import MAX_NEGATIVES_AT_ONCE, check_size
 from negbench.kernels.sampling.weighted_draws import blocks
@@ -125,9 +125,9 @@ class SharedOutside(SharedNegatives):
 
 
 def _distinct(anchors: Tensor) -> tuple[Tensor, Tensor]:
-    """And each row's place among them. On a GPU, finding them would cost more than it saves."""
-    distinct, places = map(torch.from_numpy, np.unique(anchors.numpy(), return_inverse=True))
-    return torch.cat([distinct, distinct[: -len(distinct) % _ROWS]]), places
+    """With the first ones again, up to a number for which products have a plan."""
+    once, places = distinct(anchors)
+    return torch.cat([once, once[: -len(once) % _ROWS]]), places
 
 
 def _rows_at_once(anchors: Tensor, k: int) -> int:

@@ -1,4 +1,4 @@
-"""64 adjacent floats of a row as one value, for kernels.
+"""64 adjacent floats of a row as one value, for kernels, or 32 of a narrow row.
 
 numba cannot keep the sums of a loop of unknown width in registers. These it can, and LLVM maps
 them to whatever vector instructions the processor has. Nothing here checks bounds.
@@ -16,6 +16,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 LANES = 64
+HALF = LANES // 2
 _CACHE_LINE = 64  # bytes
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
@@ -25,17 +26,18 @@ _FLAGS = ("contract", "reassoc")
 
 
 class _Lanes(types.Type):
-    def __init__(self) -> None:
-        super().__init__("lanes")
+    def __init__(self, count: int) -> None:
+        self.count = count
+        super().__init__(f"lanes{count}")
 
 
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, ir.VectorType(_FLOAT, kind.count))
 
 
 register_model(_Lanes)(_Model)
-_lanes = _Lanes()
+_lanes, _half = _Lanes(LANES), _Lanes(HALF)
 _FLOATS, _ROUNDED = types.float32[:, ::1], types.uint16[:, ::1]
 
 
@@ -59,9 +61,9 @@ def _lane_numbers(first: int, last: int) -> Any:
     return ir.Constant(ir.VectorType(_INDEX, last - first), list(range(first, last)))
 
 
-def _everywhere(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(ir.Constant(_VECTOR, None), value, _INDEX(0))
-    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(_INDEX, LANES), None))
+def _everywhere(builder: Any, value: Any, kind: Any = _VECTOR) -> Any:
+    first = builder.insert_element(kind(None), value, _INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, kind.count)(None))
 
 
 @_instruction
@@ -87,6 +89,16 @@ def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
 
 
 @_instruction
+def load_half(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, place: Any) -> Any:
+        kind = ir.VectorType(_FLOAT, HALF).as_pointer()
+        address = builder.bitcast(_address(context, builder, _FLOATS, *place), kind)
+        return builder.load(address, align=4)
+
+    return _half(_FLOATS, types.int64, types.int64), emit
+
+
+@_instruction
 def store(typing: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         *place, held = arguments
@@ -97,9 +109,10 @@ def store(typing: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
                 for half in ((0, LANES // 2), (LANES // 2, LANES))
             )
             held = builder.or_(builder.lshr(lower, _HALF_A_WORD), builder.and_(upper, _UPPER_HALF))
-        builder.store(held, _address(context, builder, signature.args[0], *place), align=4)
+        address = _address(context, builder, signature.args[0], *place)
+        builder.store(held, builder.bitcast(address, held.type.as_pointer()), align=4)
 
-    return types.void(*_place(matrix), _lanes), emit
+    return types.void(*_place(matrix), values), emit
 
 
 @_instruction
@@ -107,14 +120,27 @@ def add_scaled(typing: Any, total: Any, weight: Any, values: Any) -> Any:
     """total + weight * values"""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        product = builder.fmul(_everywhere(builder, arguments[1]), arguments[2], flags=_FLAGS)
+        weights = _everywhere(builder, arguments[1], arguments[2].type)
+        product = builder.fmul(weights, arguments[2], flags=_FLAGS)
         return builder.fadd(arguments[0], product, flags=_FLAGS)
 
-    return _lanes(_lanes, types.float32, _lanes), emit
+    return values(values, types.float32, values), emit
+
+
+@_instruction
+def where_positive(typing: Any, gates: Any, values: Any) -> Any:
+    """The values, or zero where the gate is at most zero."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        zero = arguments[0].type(None)
+        return builder.select(builder.fcmp_ordered("<=", arguments[0], zero), zero, arguments[1])
+
+    return values(values, values), emit
 
 
 def _sum(builder: Any, values: Any) -> Any:
-    kind, name = ir.FunctionType(_FLOAT, [_FLOAT, _VECTOR]), f"reduce.fadd.v{LANES}f32"
+    kind = ir.FunctionType(_FLOAT, [_FLOAT, values.type])
+    name = f"reduce.fadd.v{values.type.count}f32"
     total = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.{name}")
     return builder.call(total, [_FLOAT(-0.0), values], fastmath=_FLAGS)
 
@@ -129,7 +155,7 @@ def dot(typing: Any, left: Any, right: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         return _sum(builder, builder.fmul(*arguments, flags=_FLAGS))
 
-    return types.float32(_lanes, _lanes), emit
+    return types.float32(left, left), emit
 
 
 @_instruction

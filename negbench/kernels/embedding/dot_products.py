@@ -14,9 +14,11 @@ from negbench.kernels.compiler.jit import (
     is_cpu_float,
     kernel,
 )
-from negbench.kernels.compiler.simd import LANES, add_scaled, dot, load, store, zeros
+from negbench.kernels.compiler.simd import LANES, add_scaled, dot, load, prefetch, store, zeros
 from negbench.kernels.embedding.gather import gather_plain
 from negbench.kernels.embedding.gradients import gradient_table
+
+_ROWS_AHEAD, _PAIRS_AHEAD = 8, 16  # whose vectors the cache is asked for early
 
 
 def score_pairs(left: Tensor, right: Tensor, anchors: Tensor, targets: Tensor) -> Tensor:
@@ -55,16 +57,19 @@ class _ScorePairs(torch.autograd.Function):
 
 @kernel("f4[:, ::1](f4[:, ::1], f4[:, ::1], i8[::1], i8[:, ::1])")
 def _dots(left: Array, right: Array, anchors: Array, targets: Array) -> Array:
-    scores = np.zeros(targets.shape, np.float32)
+    scores, flat, k = np.zeros(targets.shape, np.float32), targets.ravel(), targets.shape[1]
     width = left.shape[1]
     whole = width - width % LANES
     for b in range(len(anchors)):
         check_index(anchors[b], len(left))
-        for j in range(targets.shape[1]):
+        for j in range(k):
             check_index(targets[b, j], len(right))
         for column in range(0, whole, LANES):
+            prefetch(left, anchors[min(b + _ROWS_AHEAD, len(anchors) - 1)], column)
             anchor = load(left, anchors[b], column)
-            for j in range(targets.shape[1]):
+            for j in range(k):
+                soon = flat[np.uint64(min(b * k + j + _PAIRS_AHEAD, len(flat) - 1))]
+                prefetch(right, soon, column)
                 scores[b, j] += dot(anchor, load(right, targets[b, j], column))
         for j in range(targets.shape[1] if whole < width else 0):
             first, second, total = np.uint64(anchors[b]), np.uint64(targets[b, j]), np.float32(0)
@@ -72,6 +77,21 @@ def _dots(left: Array, right: Array, anchors: Array, targets: Array) -> Array:
                 total += left[first, d] * right[second, d]
             scores[b, j] += total
     return scores
+
+
+@kernel("Tuple((u8[::1], u8[::1]))(f4[:, ::1])")
+def _nonzero(upstream: Array) -> tuple[Array, Array]:
+    """Their flat places, and where each row's start. Under a hinge they are few."""
+    (rows, k), count = upstream.shape, np.uint64(0)
+    if np.count_nonzero(upstream) > upstream.size // 2:
+        return np.arange(rows * k).view(np.uint64), (np.arange(rows + 1) * k).view(np.uint64)
+    places, starts = np.empty(rows * k + 1, np.uint64), np.zeros(rows + 1, np.uint64)
+    for b in range(rows):
+        for j in range(k):
+            places[count] = b * k + j
+            count += np.uint64(upstream[b, j] != 0)
+        starts[b + 1] = count
+    return places[:count], starts
 
 
 @kernel("void(f4[:, ::1], f4[:, ::1], i8[::1], i8[:, ::1], f4[:, ::1], f4[:, ::1], f4[:, ::1])")
@@ -86,11 +106,18 @@ def _add_gradients(
 ) -> None:
     width = left.shape[1]
     whole = width - width % LANES
+    (places, starts), flat, weights = _nonzero(upstream), targets.ravel(), upstream.ravel()
     for b in range(len(anchors)):
         for column in range(0, whole, LANES):
+            soon = anchors[min(b + _ROWS_AHEAD, len(anchors) - 1)]
+            prefetch(left, soon, column)
+            prefetch(left_grad, soon, column)
             anchor, total = load(left, anchors[b], column), zeros()
-            for j in range(targets.shape[1]):
-                target, weight = targets[b, j], upstream[b, j]
+            for n in range(starts[b], starts[b + 1]):
+                soon = flat[places[min(n + np.uint64(_PAIRS_AHEAD), np.uint64(len(places) - 1))]]
+                prefetch(right, soon, column)
+                prefetch(right_grad, soon, column)
+                target, weight = flat[places[n]], weights[places[n]]
                 total = add_scaled(total, weight, load(right, target, column))
                 added = add_scaled(load(right_grad, target, column), weight, anchor)
                 store(right_grad, target, column, added)

@@ -15,6 +15,15 @@ from negbench.kernels.compiler.jit import (
     is_cpu_float,
     kernel,
 )
+from negbench.kernels.compiler.simd import (
+    HALF,
+    add_scaled,
+    dot,
+    load_half,
+    store,
+    where_positive,
+)
+from negbench.kernels.thin import in_halves
 
 
 def pair_mlp(
@@ -27,8 +36,10 @@ def pair_mlp(
     x: Tensor,
 ) -> Tensor:
     """`relu(left[anchors[b]] + right[targets[b, j]] + x[b, j] * slope) . output`; x is constant."""
-    compute = _PairMlp.apply if is_cpu_float(left) else pair_mlp_plain
-    values: Tensor = compute(left, right, slope, output, anchors, targets, x)
+    if not is_cpu_float(left):
+        return pair_mlp_plain(left, right, slope, output, anchors, targets, x)
+    weights = map(in_halves, (left, right, torch.stack([slope, output])))
+    values: Tensor = _PairMlp.apply(*weights, anchors, targets, x)
     return values
 
 
@@ -54,30 +65,30 @@ class _PairMlp(torch.autograd.Function):
     @staticmethod
     @first_order
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        grads = [tensor.new_zeros(tensor.shape) for tensor in ctx.saved_tensors[:4]]
+        grads = [tensor.new_zeros(tensor.shape) for tensor in ctx.saved_tensors[:3]]
         _backward(*map(array, (*ctx.saved_tensors, upstream, *grads)))
         return *grads, None, None, None
 
 
-_WEIGHTS = "f4[:, ::1], f4[:, ::1], f4[::1], f4[::1]"
+_WEIGHTS = "f4[:, ::1], f4[:, ::1], f4[:, ::1]"  # the last has the slope and the output as rows
 _INPUTS = f"{_WEIGHTS}, i8[::1], i8[:, ::1], f4[:, ::1]"
 
 
 @kernel(f"f4[:, ::1]({_INPUTS})")
 def _forward(
-    left: Array, right: Array, slope: Array, output: Array, anchors: Array, targets: Array, x: Array
+    left: Array, right: Array, both: Array, anchors: Array, targets: Array, x: Array
 ) -> Array:
-    values = np.empty(targets.shape, np.float32)
-    for b in range(len(anchors)):
-        check_index(anchors[b], len(left))
-        anchor = np.uint64(anchors[b])
-        for j in range(targets.shape[1]):
-            check_index(targets[b, j], len(right))
-            target, total = np.uint64(targets[b, j]), np.float32(0)
-            for h in range(len(output)):
-                hidden = left[anchor, h] + right[target, h] + x[b, j] * slope[h]
-                total += max(hidden, np.float32(0)) * output[h]
-            values[b, j] = total
+    values = np.zeros(targets.shape, np.float32)
+    for h in range(0, both.shape[1], HALF):
+        slope, output = load_half(both, 0, h), load_half(both, 1, h)
+        for b in range(len(anchors)):
+            check_index(anchors[b], len(left))
+            anchor = load_half(left, anchors[b], h)
+            for j in range(targets.shape[1]):
+                check_index(targets[b, j], len(right))
+                hidden = add_scaled(anchor, 1, load_half(right, targets[b, j], h))
+                hidden = add_scaled(hidden, x[b, j], slope)
+                values[b, j] += dot(where_positive(hidden, hidden), output)
     return values
 
 
@@ -85,28 +96,30 @@ def _forward(
 def _backward(
     left: Array,
     right: Array,
-    slope: Array,
-    output: Array,
+    both: Array,
     anchors: Array,
     targets: Array,
     x: Array,
     upstream: Array,
-    left_grad: Array,
-    right_grad: Array,
-    slope_grad: Array,
-    output_grad: Array,
+    for_left: Array,
+    for_right: Array,
+    for_both: Array,
 ) -> None:
-    hidden = np.empty(len(output), np.float32)
-    for b in range(len(anchors)):
-        anchor = np.uint64(anchors[b])
-        for j in range(targets.shape[1]):
-            target, weight, value = np.uint64(targets[b, j]), upstream[b, j], x[b, j]
-            for h in range(len(output)):
-                hidden[h] = left[anchor, h] + right[target, h] + value * slope[h]
-            for h in range(len(output)):
-                output_grad[h] += weight * max(hidden[h], np.float32(0))
-                hidden[h] = weight * output[h] * np.float32(hidden[h] > 0)
-            for h in range(len(output)):
-                left_grad[anchor, h] += hidden[h]
-                right_grad[target, h] += hidden[h]
-                slope_grad[h] += hidden[h] * value
+    for h in range(0, both.shape[1], HALF):
+        slope, output = load_half(both, 0, h), load_half(both, 1, h)
+        for_slope, for_output = load_half(for_both, 0, h), load_half(for_both, 1, h)
+        for b in range(len(anchors)):
+            anchor, total = load_half(left, anchors[b], h), load_half(for_left, anchors[b], h)
+            for j in range(targets.shape[1]):
+                target, weight, value = targets[b, j], upstream[b, j], x[b, j]
+                hidden = add_scaled(anchor, 1, load_half(right, target, h))
+                hidden = add_scaled(hidden, value, slope)
+                passed = where_positive(hidden, output)
+                for_output = add_scaled(for_output, weight, where_positive(hidden, hidden))
+                for_slope = add_scaled(for_slope, weight * value, passed)
+                total = add_scaled(total, weight, passed)
+                added = add_scaled(load_half(for_right, target, h), weight, passed)
+                store(for_right, target, h, added)
+            store(for_left, anchors[b], h, total)
+        store(for_both, 0, h, for_slope)
+        store(for_both, 1, h, for_output)

@@ -5,8 +5,9 @@ import torch
 from torch import Tensor
 
 from negbench.kernels.compiler.jit import Array, array, is_cpu_float, kernel
+from negbench.kernels.embedding.best_keys import key_of
 
-_SHORT, _ROWS = 128, 128  # the longest list that is ranked by comparing all pairs; lists at once
+_SHORT, _ROWS = 128, 64  # the longest list that is sorted by insertion; lists at once
 
 
 def best_of(candidates: Tensor, merits: Tensor) -> Tensor:
@@ -32,26 +33,23 @@ def best_places(merits: Tensor, k: int) -> Tensor:
 
 @kernel("i8[:, ::1](f4[:, ::1], i8)")
 def _best_places(merits: Array, k: int) -> Array:
-    n = merits.shape[1]
-    places = np.zeros((len(merits), k), np.int64)
-    # Lists lie side by side, so that one instruction compares in many of them.
-    values, ranks = np.zeros((n, _ROWS), np.float32), np.empty(_ROWS, np.int32)
+    """An insertion sort without a branch, of lists that lie side by side."""
+    n, places = merits.shape[1], np.zeros((len(merits), k), np.int64)
+    keys, best = np.zeros((n, _ROWS), np.int64), np.empty((k, _ROWS), np.int64)
     for first in range(0, len(merits), _ROWS):
         count = min(_ROWS, len(merits) - first)
-        for row in range(count):
-            for j in range(n):
-                values[j, row] = merits[first + row, j]
-        for i in range(n):
-            ranks[:] = 0
-            for j in range(i):
-                for row in range(_ROWS):
-                    ranks[row] += np.int32(values[j, row] >= values[i, row])
-            for j in range(i + 1, n):
-                for row in range(_ROWS):
-                    ranks[row] += np.int32(values[j, row] > values[i, row])
+        for j in range(n):
             for row in range(count):
-                if ranks[row] < k:
-                    places[first + row, ranks[row]] = i
+                keys[j, row] = key_of(merits[np.uint64(first + row), j], j)
+        best[:] = -(2**63)
+        for j in range(n):
+            for rank in range(min(k, j + 1)):
+                for row in range(_ROWS):
+                    held, key = best[rank, row], keys[j, row]
+                    best[rank, row], keys[j, row] = max(held, key), min(held, key)
+        for row in range(count):
+            for rank in range(min(k, n)):
+                places[np.uint64(first + row), rank] = ~best[rank, row] & 0xFFFFFFFF
     return places
 
 

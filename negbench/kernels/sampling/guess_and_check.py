@@ -14,6 +14,7 @@ from negbench.kernels.graph import Graph
 
 _BITS_PER_NEIGHBOUR = 64
 _GUESSES = 4
+_DRAWS_AT_ONCE = 1024  # stay in the nearest cache
 
 
 class GuessAndCheck:
@@ -61,6 +62,18 @@ def _passed(columns: Array, first: int, count: int, limit: int, slope: int) -> i
     return place
 
 
+@kernel("i8[::1](i8[::1], i8[::1], i8[::1])")
+def _marked(words: Array, places: Array, numbers: Array) -> Array:
+    """Those of the numbers whose bits are set, moved to the front."""
+    bits, count = np.empty(len(places), np.uint8), np.uint64(0)
+    for n in range(len(places)):
+        bits[n] = words[np.uint64(places[n] >> 6)] >> (places[n] & 63) & 1
+    for n in range(len(places)):
+        numbers[count] = numbers[n]
+        count += bits[n]
+    return numbers[:count]
+
+
 @kernel(
     "Tuple((i8[:, ::1], b1[:, ::1]))(i8[::1], i8[::1], i8[::1], i8[::1], i8, i8, i8[::1], i8, i8)"
 )
@@ -75,39 +88,40 @@ def _draw(
     k: int,
     seed: int,
 ) -> tuple[Array, Array]:
-    flat = np.empty(len(anchors) * k, np.int64)
-    for n in range(len(flat)):
-        flat[n] = first_target + _below(n_targets, seed, n)
-    targets, valid = flat.reshape(len(anchors), k), np.ones((len(anchors), k), np.bool_)
+    targets, valid = np.empty((len(anchors), k), np.int64), np.ones((len(anchors), k), np.bool_)
+    rows = _DRAWS_AT_ONCE // max(k, 1) + 1
+    doubted, places = np.empty(rows * k, np.int64), np.empty(rows * k, np.int64)
+    firsts, masks = np.empty(rows, np.int64), np.empty(rows, np.int64)
+    for top in range(0, len(anchors), rows):
+        # Each guess's bit is found, read and judged in a loop of its own, so that reads overlap.
+        own, flat = anchors[top : top + rows], targets[top : top + rows].ravel()
+        count = len(flat)
+        for n in range(count):
+            doubted[n], flat[n] = n, first_target + _below(n_targets, seed, top * k + n)
+        for b in range(len(own)):
+            check_index(own[b], len(starts) - 1)
+            firsts[b] = first = 64 * word_starts[own[b]]
+            masks[b] = mask = 64 * word_starts[own[b] + 1] - first - 1
+            for n in range(np.uint64(b * k), np.uint64(b * k + k)):
+                places[n] = first + (flat[n] & mask)
 
-    # The marked guesses are listed first, without a branch, so that the memory reads overlap.
-    marked, count = np.empty(len(flat), np.int64), 0
-    for b in range(len(anchors)):
-        check_index(anchors[b], len(starts) - 1)
-        first = word_starts[anchors[b]]
-        mask = word_starts[anchors[b] + 1] - first - 1
-        for j in range(k):
-            marked[np.uint64(count)], guess = b * k + j, targets[b, j]
-            count += words[np.uint64(first + (guess >> 6 & mask))] >> (guess & 63) & 1
-
-    for attempt in range(1, _GUESSES + 1):
-        doubted, count = marked[:count], 0
-        for n in doubted:
-            anchor = anchors[np.uint64(n) // np.uint64(k)]
-            first, degree = starts[anchor], starts[anchor + 1] - starts[anchor]
-            mask = word_starts[anchor + 1] - word_starts[anchor] - 1
-            if 64 * (mask + 1) < n_targets:  # the mark may be another target's
-                place = _passed(columns, first, degree, flat[n], 0)
-                if not place or columns[first + place - 1] != flat[n]:
-                    continue
-            index = attempt * len(flat) + n
-            if attempt < _GUESSES:
-                flat[n] = guess = first_target + _below(n_targets, seed, index)
-                marked[count] = n
-                count += words[word_starts[anchor] + (guess >> 6 & mask)] >> (guess & 63) & 1
-            elif degree < n_targets:
-                counted = first_target + _below(n_targets - degree, seed, index)
-                flat[n] = counted + _passed(columns, first, degree, counted, 1)
-            else:
-                valid[n // k, n % k] = False
+        for attempt in range(1, _GUESSES + 1):
+            marked, count = _marked(words, places[:count], doubted), 0
+            for n in marked:
+                b = int(np.uint32(n) // np.uint32(k))
+                first, degree = starts[own[b]], starts[own[b] + 1] - starts[own[b]]
+                if masks[b] + 1 < n_targets:  # the mark may be another target's
+                    place = _passed(columns, first, degree, flat[n], 0)
+                    if not place or columns[first + place - 1] != flat[n]:
+                        continue
+                index = attempt * targets.size + top * k + n
+                if attempt < _GUESSES:
+                    flat[n] = guess = first_target + _below(n_targets, seed, index)
+                    doubted[count], places[count] = n, firsts[b] + (guess & masks[b])
+                    count += 1
+                elif degree < n_targets:
+                    counted = first_target + _below(n_targets - degree, seed, index)
+                    flat[n] = counted + _passed(columns, first, degree, counted, 1)
+                else:
+                    valid[top + b, n % k] = False
     return targets, valid

@@ -25,6 +25,14 @@ def allowed_targets(graph: Graph, anchors: Tensor) -> Tensor:
     return outside(graph.forbidden, anchors, targets)
 
 
+def strike_out(graph: Graph, anchors: Tensor, cells: Tensor, value: float) -> Tensor:
+    """Writes `value` in the cells (anchors, targets) of the pairs that are no negatives."""
+    owners, targets = graph.forbidden.entries(anchors)
+    places = targets.add_(owners, alpha=graph.n_targets).sub_(graph.first_target)
+    cells.view(-1).index_fill_(0, places, value)
+    return cells
+
+
 def draw_columns(weights: Tensor, rows: Tensor, k: int, generator: torch.Generator) -> Tensor:
     """k columns (rows, k) for each entry of `rows`, in proportion to that row of `weights`.
 
@@ -46,24 +54,27 @@ def columns_at_plain(weights: Tensor, rows: Tensor, fractions: Tensor) -> Tensor
 @kernel("i8[:, ::1](f4[:, ::1], f4[::1], i8[::1], f8[:, ::1])")
 def _columns_at(weights: Array, largest: Array, rows: Array, fractions: Array) -> Array:
     """Quickest when equal rows are adjacent."""
-    columns, ends = np.empty(fractions.shape, np.int64), np.empty(weights.shape[1], np.int64)
+    k, first = fractions.shape[1], 0
+    columns, ends = np.zeros(fractions.size, np.int64), np.empty(weights.shape[1], np.int64)
     for b in range(len(rows)):
-        row = rows[b]
-        if b == 0 or row != rows[b - 1]:
-            check_index(row, len(weights))
-            unit = max(largest[row], np.float32(1e-30))
-            for j in range(len(ends)):
-                ends[j] = np.int32(np.ceil(weights[row, j] / unit * np.float32(2**28)))
-            for j in range(1, len(ends)):
-                ends[j] += ends[j - 1]
-        for j in range(fractions.shape[1]):
-            point, place, remaining = np.int64(fractions[b, j] * ends[-1]), 0, len(ends) - 1
-            while remaining > 0:
-                step = (remaining + 1) // 2
-                place += step * (ends[np.uint64(place + step - 1)] <= point)
-                remaining -= step
-            columns[b, j] = place
-    return columns
+        if b + 1 < len(rows) and rows[b + 1] == rows[b]:
+            continue
+        check_index(rows[b], len(weights))
+        row, unit, total = weights[rows[b]], max(largest[rows[b]], np.float32(1e-30)), 0
+        for j in range(len(ends)):
+            ends[j] = np.int32(np.ceil(row[j] / unit * np.float32(2**28)))
+        for j in range(len(ends)):
+            ends[j] = total = total + ends[j]
+        # The row's searches advance together and never branch, so their memory reads overlap.
+        places, remaining = columns[first * k : (b + 1) * k], len(ends) - 1
+        points = (fractions[first : b + 1].ravel() * total).astype(np.int64)
+        while remaining > 0:
+            step = (remaining + 1) // 2
+            for n in range(len(places)):
+                places[n] += step * (ends[np.uint64(places[n] + step - 1)] <= points[n])
+            remaining -= step
+        first = b + 1
+    return columns.reshape(fractions.shape)
 
 
 def draw_weighted(
@@ -75,21 +86,18 @@ def draw_weighted(
 ) -> tuple[Tensor, Tensor]:
     """Non-neighbours (anchors, k) in proportion to `weights_of(block)`, and a validity mask.
 
-    An anchor whose non-neighbours all weigh nothing draws among them uniformly.
+    An anchor whose non-neighbours all weigh nothing draws among them uniformly. The weights are
+    overwritten.
     """
-    distinct, counts = anchors.unique(return_counts=True)
-    by_anchor = anchors.argsort(stable=True)
-    targets = anchors.new_empty(len(anchors), k)
-    valid = torch.empty_like(targets, dtype=torch.bool)
-    done = 0
+    by_anchor = anchors.int().argsort(stable=True)
+    distinct, counts = anchors.take(by_anchor).unique_consecutive(return_counts=True)
+    drawn = []
     pieces = (blocks(whole, graph.n_targets) for whole in (distinct, counts))
     for block, repeats in zip(*pieces, strict=True):
-        allowed = allowed_targets(graph, block)
-        weights = weights_of(block) * allowed
-        weights += allowed * (weights.amax(1, keepdim=True) == 0)
-        rows = torch.repeat_interleave(repeats)
-        places = by_anchor[done : done + len(rows)]
-        targets[places] = graph.first_target + draw_columns(weights, rows, k, generator)
-        valid[places] = allowed.any(1, keepdim=True)[rows]
-        done += len(rows)
-    return targets, valid
+        weights = strike_out(graph, block, weights_of(block).contiguous(), 0)
+        (empty,) = (weights.amax(1) == 0).nonzero().T
+        weights[empty] = allowed_targets(graph, block[empty]).to(weights.dtype)
+        drawn.append(draw_columns(weights, torch.repeat_interleave(repeats), k, generator))
+    targets = anchors.new_empty(len(anchors), k).index_copy_(0, by_anchor, torch.cat(drawn))
+    valid = graph.forbidden.lengths.take(anchors) < graph.n_targets
+    return targets.add_(graph.first_target), valid[:, None].expand(-1, k)

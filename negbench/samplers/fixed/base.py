@@ -39,11 +39,12 @@ class Pool(nn.Module):
             self.register_buffer(name, positives.new_zeros(len(positives), k, dtype=dtype))
 
     def put(self, batch: Batch, negatives: Negatives) -> None:
-        self.anchors[batch.rows], self.targets[batch.rows] = negatives.pairs(batch)
-        self.valid[batch.rows] = negatives.valid
+        drawn = *negatives.pairs(batch), negatives.valid
+        for kept, new in zip((self.anchors, self.targets, self.valid), drawn, strict=True):
+            kept.index_copy_(0, batch.rows, new)
 
     def take(self, batch: Batch, law: Law | None = None) -> Negatives:
-        targets, valid = self.targets[batch.rows], self.valid[batch.rows]
+        targets, valid = (kept.index_select(0, batch.rows) for kept in (self.targets, self.valid))
         if self.free:
             return FreeNegatives(targets, valid, anchors=self.anchors[batch.rows])
         return Negatives(targets, valid, law)

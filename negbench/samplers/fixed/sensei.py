@@ -12,14 +12,17 @@ from torch import Tensor
 from negbench.core.component import Capability, Range
 from negbench.core.settings import Count, Settings
 from negbench.kernels.graph import Graph
+from negbench.kernels.hinge import mean_excess
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
-from negbench.kernels.sampling.weighted_draws import allowed_targets, blocks
-from negbench.kernels.sparse.proximity import Proximity
+from negbench.kernels.sampling.weighted_draws import strike_out
+from negbench.kernels.sparse.proximity import TargetPagerank
 from negbench.losses.base import mean_of_valid
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
 from negbench.samplers.base import Sampler
+
+_WALKS_AT_ONCE = 64
 
 
 class Sensei(Sampler):
@@ -55,17 +58,16 @@ class Sensei(Sampler):
         # Training pairs rank above every added one.
         self.first_below = torch.cat([ranks.new_zeros(len(edges)), ranks + 1])
         self.ordered = (self.first_below < self.n_near[self.pairs[:, 0]]).nonzero()[:, 0]
-        widened = self.pairs.sort(dim=1).values.unique(dim=0)
-        self.far = NonNeighbours(Graph(widened, graph.n_nodes, graph.first_target))
+        plain = Graph(graph.edges, graph.n_nodes, graph.first_target)
+        self.far = NonNeighbours(plain.with_edges(added))
 
     def _nearest_non_neighbours(self) -> tuple[Tensor, Tensor]:
         """Targets (anchors, nearest), closest first, and a mask of those that a walk reaches."""
-        graph, proximity = self.graph, Proximity(self.graph)
+        graph, pagerank = self.graph, TargetPagerank(self.graph)
+        count = min(self.config.nearest, graph.n_targets)
         tops = [
-            (
-                proximity.pagerank(block)[:, graph.first_target :] * allowed_targets(graph, block)
-            ).topk(min(self.config.nearest, graph.n_targets))
-            for block in blocks(torch.arange(graph.n_anchors, device=graph.device), graph.n_nodes)
+            strike_out(graph, block, pagerank(block).contiguous(), 0).topk(count)
+            for block in torch.arange(graph.n_anchors, device=graph.device).split(_WALKS_AT_ONCE)
         ]
         values, columns = map(torch.cat, zip(*tops, strict=True))
         return graph.first_target + columns, values > 0
@@ -83,7 +85,7 @@ class Sensei(Sampler):
         return 1.0 if self.in_first_phase else self.config.slow_down
 
     def positives(self, epoch: int) -> Tensor:
-        return self.pairs if self.in_first_phase else self.pairs[self.ordered]
+        return self.pairs if self.in_first_phase else self.pairs.index_select(0, self.ordered)
 
     def sample(self, batch: Batch, scorer: View) -> Negatives:
         if self.in_first_phase:
@@ -95,10 +97,10 @@ class Sensei(Sampler):
 
     def loss(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         positive, negative = negatives.scores(batch, scorer)
-        gaps = negative - positive[:, None]
         margin = self.config.first_margin if self.in_first_phase else self.config.margin
-        terms = gaps if margin is None else (gaps + margin).relu()
-        return mean_of_valid(terms, negatives.valid)
+        if margin is None:
+            return mean_of_valid(negative - positive[:, None], negatives.valid)
+        return mean_excess(negative, negatives.valid, positive - margin)
 
     def remarks(self, best_epoch: int) -> list[str]:
         early = best_epoch <= self.config.first_phase

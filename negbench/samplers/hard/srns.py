@@ -15,6 +15,8 @@ from negbench.core.component import Capability, Range
 from negbench.core.settings import Count, Settings
 from negbench.kernels.memory import check_fits
 from negbench.kernels.sampling.best_of import best_of, best_places
+from negbench.kernels.sampling.distinct import distinct
+from negbench.kernels.sampling.gumbel import with_gumbel_noise
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
@@ -52,38 +54,33 @@ class Srns(Sampler):
 
     @torch.no_grad()
     def sample(self, batch: Batch, scorer: View) -> Negatives:
-        valid = self.non_neighbours.free[batch.anchors, None] > 0
-        memory = self.memory.index_select(0, batch.anchors)
-        remembered = Negatives(memory, valid.expand_as(memory))
-        merit = _hardness(batch, remembered, scorer)
-        if self.epoch >= 2:
-            history = torch.stack(
-                [_hardness(batch, remembered, View(e)) for e in self.past[: self.epoch]]
-            )
-            spread = (history - history.mean(0)).square().mean(0).sqrt()
-            merit += self.config.alpha * min(1, self.epoch / self.config.warm_up) * spread
-        self._update_memory(batch.anchors, scorer)
-        return Negatives(best_of(remembered.targets, merit)[:, None], valid)
-
-    def _update_memory(self, anchors: Tensor, scorer: View) -> None:
-        """Once for each anchor of the batch: keep S1 of S1 + S2, by softmax without replacement."""
-        if anchors.is_cpu:  # on a GPU, waiting for the count would cost more
-            anchors = (anchors.bincount() > 0).nonzero()[:, 0]
         config = self.config
-        newcomers = self.uniform(anchors, config.newcomers).targets
-        both = torch.cat([self.memory.index_select(0, anchors), newcomers], 1)
-        gumbel = self.random(*both.shape).log_().neg_().log_().neg_()
-        keys = gumbel.add_(scorer.score(anchors, both), alpha=1 / config.temperature)
-        kept = both.gather(1, best_places(keys, config.memory))
-        # The rows of a repeated anchor all write the draw of its last row.
+        anchors, places = distinct(batch.anchors)  # an anchor's rows share its memory's scores
+        memory = self.memory.index_select(0, anchors)
+
+        def hardness(model: View) -> Tensor:
+            positive = model.score(batch.anchors, batch.positives[:, None])
+            return model.score(anchors, memory).index_select(0, places).sub_(positive).sigmoid_()
+
+        merit = hardness(scorer)
+        if self.epoch >= 2:
+            history = torch.stack([hardness(View(then)) for then in self.past[: self.epoch]])
+            spread = history.sub_(history.mean(0)).square_().mean(0).sqrt_()
+            merit.add_(spread, alpha=config.alpha * min(1, self.epoch / config.warm_up))
+        self._update_memory(anchors, memory, scorer)
+        valid = self.non_neighbours.free.index_select(0, batch.anchors)[:, None] > 0
+        return Negatives(best_of(memory.index_select(0, places), merit)[:, None], valid)
+
+    def _update_memory(self, anchors: Tensor, memory: Tensor, scorer: View) -> None:
+        """Keeps S1 of S1 + S2, by softmax without replacement."""
+        config = self.config
+        both = torch.cat([memory, self.uniform(anchors, config.newcomers).targets], 1)
+        logits = scorer.score(anchors, both).div_(config.temperature)
+        kept = both.gather(1, best_places(with_gumbel_noise(logits, self.generator), config.memory))
+        # Where an anchor is repeated, its rows all write the draw of the last.
         rows = torch.arange(len(anchors), device=anchors.device)
         last = rows.new_zeros(self.graph.n_anchors).scatter_reduce_(0, anchors, rows, "amax")
-        self.memory[anchors] = kept[last[anchors]]
+        self.memory.index_copy_(0, anchors, kept.index_select(0, last.index_select(0, anchors)))
 
     def end_epoch(self, scorer: View) -> None:
         self.past[self.epoch % self.config.history] = scorer.embeddings
-
-
-def _hardness(batch: Batch, candidates: Negatives, scorer: View) -> Tensor:
-    positive, negative = candidates.scores(batch, scorer)
-    return (negative - positive[:, None]).sigmoid()

@@ -7,12 +7,19 @@ matrix factorisation with target biases, trained by REINFORCE on the reward 2 si
 import torch
 from pydantic import PositiveFloat
 from torch import Tensor, nn
-from torch.nn.functional import embedding, normalize
+from torch.nn.functional import normalize
 
 from negbench.core.component import Range
 from negbench.core.settings import Count
 from negbench.kernels.dense import linear
-from negbench.kernels.sampling.weighted_draws import allowed_targets, draw_columns, draw_weighted
+from negbench.kernels.embedding.adam import Adam
+from negbench.kernels.embedding.gather import gather
+from negbench.kernels.sampling.weighted_draws import (
+    allowed_targets,
+    draw_columns,
+    draw_weighted,
+    strike_out,
+)
 from negbench.losses.negatives import Negatives
 from negbench.models.view import View
 from negbench.samplers.fixed.base import FixedSampler
@@ -40,19 +47,21 @@ class Irgan(FixedSampler):
     def setup(self) -> None:
         super().setup()
         graph = self.graph
-        self.rows = nn.Parameter(torch.empty(graph.n_nodes, self.config.dim).uniform_(-0.05, 0.05))
-        self.biases = nn.Parameter(torch.zeros(graph.n_targets))
-        self.optimisers = [torch.optim.Adam([self.rows, self.biases], self.config.generator_lr)]
+        rows = torch.empty(graph.n_nodes, self.config.dim).uniform_(-0.05, 0.05)
+        self.rows = nn.Parameter(rows.to(graph.device))  # which decides how Adam steps
+        self.biases = nn.Parameter(torch.zeros(graph.n_targets, device=graph.device))
+        self.optimisers = [
+            Adam([self.rows, self.biases], self.config.generator_lr, lent=[self.rows])
+        ]
+        self.targets = torch.arange(graph.first_target, graph.n_nodes, device=graph.device)
 
     def logits(self, anchors: Tensor) -> Tensor:
-        return linear(
-            embedding(anchors, self.rows), self.rows[self.graph.first_target :], self.biases
-        )
+        return linear(gather(self.rows, anchors), gather(self.rows, self.targets), self.biases)
 
     @torch.no_grad()
     def chances(self, anchors: Tensor) -> Tensor:
-        logits = self.logits(anchors).where(allowed_targets(self.graph, anchors), -1e9)
-        return (logits / self.config.temperature).softmax(1)
+        logits = self.logits(anchors).div_(self.config.temperature)
+        return strike_out(self.graph, anchors, logits, -1e9).softmax(1)
 
     def draw(self, anchors: Tensor) -> Negatives:
         k = self.config.k
@@ -60,28 +69,30 @@ class Irgan(FixedSampler):
 
     def end_epoch(self, scorer: View) -> None:
         graph, (optimiser,) = self.graph, self.optimisers
+        assert isinstance(optimiser, Adam)
         order = torch.randperm(graph.n_anchors, generator=self.generator, device=graph.device)
         for block in order[graph.degrees[order] > 0].split(self.config.generator_batch):
             with torch.enable_grad():
-                optimiser.zero_grad()
-                self.generator_loss(block, scorer).backward()
-            optimiser.step()
+                logits = self.logits(block)
+            optimiser.descend([logits], [self.policy_gradient(block, logits, scorer)])
 
-    def generator_loss(self, anchors: Tensor, scorer: View) -> Tensor:
-        """Two importance-weighted draws for each of the anchors' edges."""
-        graph = self.graph
-        log_p = self.logits(anchors).log_softmax(1)
-        with torch.no_grad():
-            owners, neighbours = graph.adjacency.entries(anchors)
-            proposal = (1 - _OWN_SHARE) * log_p.exp()
-            proposal[owners, neighbours - graph.first_target] += (
-                _OWN_SHARE / graph.degrees[anchors[owners]]
-            )
-            drawn = draw_columns(proposal, owners, 2, self.generator)
-            reward = 2 * scorer.score(anchors[owners], graph.first_target + drawn).sigmoid() - 1
-            place = owners[:, None], drawn
-            weighted = reward * log_p[place].exp() / proposal[place]
-        return -(weighted * log_p[place]).mean()
+    @torch.no_grad()
+    def policy_gradient(self, anchors: Tensor, logits: Tensor, scorer: View) -> Tensor:
+        """Of -mean(reward * log p) by the logits, from two importance-weighted draws an edge."""
+        graph, p = self.graph, logits.softmax(1)
+        owners, neighbours = graph.adjacency.entries(anchors)
+        row_starts = owners * graph.n_targets
+        own_shares = (_OWN_SHARE / graph.degrees[anchors]).index_select(0, owners)
+        proposal = ((1 - _OWN_SHARE) * p).view(-1)
+        proposal.scatter_add_(0, row_starts + neighbours - graph.first_target, own_shares)
+        drawn = draw_columns(proposal.view_as(p), owners, 2, self.generator)
+        scores = scorer.score(anchors.index_select(0, owners), graph.first_target + drawn)
+
+        cells = (row_starts[:, None] + drawn).view(-1)
+        importance = p.view(-1).index_select(0, cells) / proposal.index_select(0, cells)
+        rewards = (2 * scores.view(-1).sigmoid() - 1) * importance / len(cells)
+        earned = proposal.zero_().scatter_add_(0, cells, rewards).view_as(p)
+        return p.mul_(earned.sum(1, keepdim=True)).sub_(earned)
 
     def diagnostics(self) -> dict[str, float]:
         """In total variation. Near 0, the generator has learnt nothing and this is `uniform`."""

@@ -9,9 +9,10 @@ from torch import Tensor, nn
 
 from negbench.core.component import Range
 from negbench.core.settings import Count, Settings
-from negbench.kernels.embedding.dot_products import score_pairs
-from negbench.kernels.embedding.gather import gather
+from negbench.kernels.embedding.distances import distances
 from negbench.kernels.sampling.best_of import best_places
+from negbench.kernels.sampling.gumbel import with_gumbel_noise
+from negbench.kernels.thin import ThinLinear
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
@@ -30,25 +31,16 @@ class Nmrn(Sampler):
     def setup(self) -> None:
         dim = self.config.dim
         self.rows = nn.Parameter(torch.randn(self.graph.n_nodes, dim) * 0.1)
-        self.mlp = nn.Sequential(nn.Linear(dim, dim), nn.ReLU(), nn.Linear(dim, dim))
+        self.mlp = nn.Sequential(ThinLinear(dim, dim), nn.ReLU(), ThinLinear(dim, dim))
 
     def sample(self, batch: Batch, scorer: View) -> Negatives:
         candidates = self.uniform(batch.anchors, self.config.pool)
-        distances = self._distances(batch.anchors, candidates.targets)
-        log_p = (-distances.T).log_softmax(0).T  # along short rows it is several times slower
-        gumbel = -self.random(*log_p.shape).log_().neg_().log_()
-        chosen = best_places(log_p.detach() + gumbel, 1)
+        logits = -distances(self.mlp(self.rows), batch.anchors, candidates.targets)
+        log_p = logits.T.log_softmax(0).T  # along short rows it is several times slower
+        chosen = best_places(with_gumbel_noise(logits, self.generator), 1)
         # The chance of the pick given its pool is all that REINFORCE needs.
         self.log_chance = log_p.gather(1, chosen)[:, 0]
         return Negatives(candidates.targets.gather(1, chosen), candidates.valid[:, :1])
-
-    def _distances(self, anchors: Tensor, targets: Tensor) -> Tensor:
-        points = self.mlp(self.rows)
-        squares = points.square().sum(1, keepdim=True)
-        # |a - b|^2 from dot products, so that no (batch, pool, dim) tensor is built.
-        lengths = gather(squares, anchors) + gather(squares, targets)[..., 0]
-        products = score_pairs(points, points, anchors, targets)
-        return lengths.sub(products, alpha=2).clamp(min=1e-6).sqrt()
 
     def loss(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         with torch.no_grad():
