@@ -543,10 +543,10 @@ winners:
   trials: 4
   started_from: movielens
   valid:
-    recall@20: 0.06542608093224744
+    recall@20: 0.07467886856933112
   set:
-    lr: 0.0018
-    l2: 0.0045
+    lr: 0.0026
+    l2: 0.057
     sampler.refresh: 1
   revisions:
     task recommend: 1
@@ -564,10 +564,10 @@ winners:
   trials: 4
   started_from: movielens
   valid:
-    recall@20: 0.06683882652804171
+    recall@20: 0.0754943975324931
   set:
     lr: 0.0026
-    l2: 0.006
+    l2: 0.072
     sampler.pool: 16
     sampler.top: 1
   revisions:
@@ -586,10 +586,10 @@ winners:
   trials: 4
   started_from: movielens
   valid:
-    recall@20: 0.06770516953055272
+    recall@20: 0.08028845489468586
   set:
-    lr: 0.0018
-    l2: 0.0045
+    lr: 0.0026
+    l2: 0.072
     sampler.pool: 8
     sampler.alpha: 0.5
     sampler.beta: 16.0
@@ -652,4 +652,205 @@ winners:
     task recommend: 1
     model most-popular: 1
     model gf-cf: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: popularity
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / popularity
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.06692708188030302
+  set:
+    lr: 0.0026
+    l2: 0.072
+    sampler.exponent: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler popularity: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: uniform-pairs
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / uniform-pairs
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.07550705288869644
+  set:
+    lr: 0.0026
+    l2: 0.057
+    sampler.refresh: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler uniform-pairs: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: mixgcf
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / mixgcf
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.06592023296911904
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 16
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mixgcf: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: rans
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / rans
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.07800757897836376
+  set:
+    lr: 0.0026
+    l2: 0.072
+    sampler.delta: 1.0
+    sampler.eta: 0.37
+    sampler.oversample: 3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler rans: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: warp
+  loss: hinge
+  split: published
+  cell: amazon-electronic / mf / warp
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.05875529099123512
+  set:
+    lr: 0.0026
+    l2: 0.072
+    sampler.draws: 65
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler warp: 1
+    loss hinge: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: unbiased
+  loss: softmax
+  split: published
+  cell: amazon-electronic / mf / unbiased
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.07212497340297362
+  set:
+    lr: 0.0026
+    l2: 0.057
+    loss.tau: 9.8
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler unbiased: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: recommended
+  loss: bsl
+  split: published
+  cell: amazon-electronic / mf / recommended
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.07483446938913735
+  set:
+    lr: 0.0026
+    l2: 0.072
+    loss.temperature: 0.33
+    loss.r: 1.1
+  at_edge:
+  - l2
+  - loss.temperature
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler recommended: 1
+    loss bsl: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: shared
+  loss: softmax
+  split: published
+  cell: amazon-electronic / mf / shared
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.08100615783604334
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.temperature: 0.26
+  at_edge:
+  - loss.temperature
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: shared
+  loss: bsl
+  split: published
+  cell: amazon-electronic / mf / shared+bsl
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.0862351983933241
+  set:
+    lr: 0.003
+    l2: 0.036
+    loss.temperature: 0.26
+    loss.r: 1.2
+  at_edge:
+  - l2
+  - loss.temperature
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss bsl: 1
   optuna: 5.1.0
