@@ -10,8 +10,10 @@ import os
 import tempfile
 from contextlib import chdir, redirect_stderr
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
+import torch
 
 from negbench.api.arguments import Grid, Where
 from negbench.api.runs import train
@@ -90,6 +92,7 @@ def records(lr):
     yield from (run(lr, "recommend", "mf", sampler) for sampler in SAMPLERS.entries)
 
 
+@patch("negbench.kernels.tiles.gradient_type", lambda _: torch.float32)  # on every processor
 def measured(nudge=0):
     runs = {}
     for record in filter(None, records(0.03 * (1 + nudge))):

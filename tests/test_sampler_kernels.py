@@ -13,8 +13,10 @@ from negbench.kernels.embedding.dot_products import score_pairs
 from negbench.kernels.graph import Graph
 from negbench.kernels.hinge import mean_excess, mean_excess_plain
 from negbench.kernels.list_mle import list_mle, list_mle_plain
+from negbench.kernels.powers import log_sum_of_powers, log_sum_of_powers_plain
 from negbench.kernels.sampling.distinct import distinct
 from negbench.kernels.sampling.gumbel import with_gumbel_noise, with_gumbel_noise_plain
+from negbench.kernels.sampling.search import count_up_to
 from negbench.kernels.sparse.proximity import Proximity, TargetPagerank
 from negbench.kernels.thin import thin_linear
 from tests.test_kernels import assert_agree
@@ -112,3 +114,20 @@ def test_the_short_series_of_pagerank(users, device):
     sources = torch.arange(40, device=device)
     expected = Proximity(graph).pagerank(sources)[:, users:]
     assert_close(TargetPagerank(graph)(sources), expected, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("op", [log_sum_of_powers, log_sum_of_powers_plain])
+def test_log_sum_of_powers(op, device):
+    valid = torch.rand(30, 70) < torch.linspace(0, 1, 30)[:, None]
+    assert_agree(
+        lambda x: torch.nn.functional.softplus(op(x, valid.to(device), 9.0)),
+        lambda x: ((1 + x).relu() ** 9 * valid).sum(1).log1p(),
+        [torch.rand(30, 70) * 2.2 - 1.2],
+        device,
+    )
+
+
+@pytest.mark.parametrize("n", [0, 1, 2, 37])
+def test_count_up_to(n):
+    ends, points = torch.randint(20, (n,)).sort().values, torch.randint(-1, 22, (50, 3))
+    assert torch.equal(count_up_to(ends, points), (ends <= points[..., None]).sum(2))

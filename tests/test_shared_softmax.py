@@ -5,12 +5,14 @@ import torch
 from torch.nn.functional import normalize
 from torch.testing import assert_close
 
+from negbench.core.registry import LOSSES
 from negbench.kernels.embedding.adam import Adam
 from negbench.kernels.embedding.gather import unit_rows
 from negbench.kernels.graph import Graph
 from negbench.kernels.logsumexp import logsumexp_of_products
 from negbench.kernels.sampling.masks import outside_and_counts
 from negbench.kernels.sampling.non_neighbours import NonNeighbours
+from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch, shuffled_batches
 from negbench.models.view import View
 from negbench.samplers.negatives import SharedOutside
@@ -64,6 +66,24 @@ def test_the_softmax_terms(graph, cosine, corrected):
     assert_close(found, expected.float(), atol=1e-4, rtol=1e-4)
     assert_close(ours.grad.cpu(), theirs.grad.float(), atol=1e-4, rtol=1e-4)
     assert negatives.counts().tolist() == allowed[:, shared].sum(1).tolist()
+
+
+@pytest.mark.parametrize("name", ["ccl", "psl", "sl-at-k"])
+def test_a_loss_is_the_same_in_pieces_and_tiles_as_on_listed_negatives(name, graph, monkeypatch):
+    monkeypatch.setattr("negbench.kernels.tiles._CELLS", 1)
+    monkeypatch.setattr("negbench.samplers.negatives.MAX_NEGATIVES_AT_ONCE", 70 * 200)
+    monkeypatch.setattr("negbench.samplers.negatives._MOST_SCORES_KEPT", 0)
+    rows = torch.randn(USERS + ITEMS, 8, device=graph.device, requires_grad=True)
+    batch, targets = Batch.of(graph.edges), torch.randint(USERS, USERS + ITEMS, (70,))
+    shared = SharedOutside(graph.forbidden, batch.anchors, targets.to(graph.device))
+    listed = Negatives(shared.targets.expand_as(shared.valid), shared.valid)
+    upstream, found = torch.rand(len(batch), device=graph.device), []
+    for negatives in (shared, listed):
+        loss = (kind := LOSSES.load(name))(kind.Config(), graph, 8)
+        loss.epoch = 4  # when sl-at-k estimates its quantile
+        values = loss(batch, negatives, View(rows).by_cosine())
+        found.append((values, torch.autograd.grad(values, rows, upstream), loss.state_dict()))
+    assert_close(*found, atol=1e-4, rtol=1e-4)
 
 
 def test_a_large_product_has_an_exact_value_and_a_gradient_within_bfloat16():

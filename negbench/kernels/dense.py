@@ -11,12 +11,15 @@ from torch import Tensor, nn
 from negbench.kernels.compiler.jit import first_order, is_cpu_float
 
 _WORTH_PLANNING = 2**24  # multiplications; oneDNN makes a plan for each new shape
+_REPAID = 8  # times sooner, by a shape that comes again and again
 _ROWS_AT_ONCE = 1024  # of the weight's gradient, whose transposed factor then stays in the cache
 
 
-def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`inputs @ weight.T + bias`"""
-    large = inputs.numel() * len(weight) >= _WORTH_PLANNING
+def linear(
+    inputs: Tensor, weight: Tensor, bias: Tensor | None = None, recurring: bool = False
+) -> Tensor:
+    """`inputs @ weight.T + bias`. A `recurring` shape repays its plan at a smaller size."""
+    large = inputs.numel() * len(weight) >= _WORTH_PLANNING // (_REPAID if recurring else 1)
     if not (large and is_cpu_float(inputs) and _has_onednn_product()):
         return nn.functional.linear(inputs, weight, bias)
     if not torch.is_grad_enabled() and bias is None and weight.is_contiguous():
@@ -47,12 +50,17 @@ def gradient_type(multiplications: int) -> torch.dtype:
     return torch.bfloat16 if native and multiplications >= _WORTH_PLANNING else torch.float32
 
 
-def product_gradients(left: Tensor, right: Tensor, upstream: Tensor) -> tuple[Tensor, Tensor]:
+def product_gradients(
+    left: Tensor | None, right: Tensor, upstream: Tensor
+) -> tuple[Tensor, Tensor | None]:
     """`upstream @ right` and `upstream.T @ left`, with factors of `upstream`'s type."""
-    if upstream.dtype == left.dtype:
-        return linear(upstream, right.T), linear(left.T, upstream.T).T
-    left, right = left.to(upstream.dtype), right.to(upstream.dtype)
-    return (upstream @ right).float(), (upstream.T @ left).float()
+    if upstream.dtype == right.dtype:
+        for_right = None if left is None else linear(left.T, upstream.T, recurring=True).T
+        return linear(upstream, right.T, recurring=True), for_right
+    for_right = (
+        None if left is None else (left.to(upstream.dtype).T.contiguous() @ upstream).T.float()
+    )
+    return (upstream @ right.to(upstream.dtype)).float(), for_right
 
 
 class Linear(nn.Linear):

@@ -1,5 +1,6 @@
 """The denominator of a softmax over masked scores, with one pass of exponentials in all."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ from negbench.kernels.compiler.jit import (
     prange,
     threads_for,
 )
-from negbench.kernels.dense import gradient_type, linear, product_gradients
+from negbench.kernels.dense import linear
+from negbench.kernels.tiles import in_tiles
 
 _NOTHING = -1e30  # finite, so that a row without a valid score has a gradient that is a number
 
@@ -38,8 +40,7 @@ def logsumexp_of_products(
 ) -> Tensor:
     """The same of the scores `left @ right.T + bias`, where the bias (k,) is a constant."""
     if is_cpu_float(left):
-        sums: Tensor = _OfProducts.apply(left, right, valid, scale, bias)
-        return sums
+        return in_tiles(left, right, valid, partial(_exponentiated, scale=scale), bias)
     logits = linear(scale * left, right, None if bias is None else scale * bias)
     return logits.where(valid, _NOTHING).logsumexp(1)
 
@@ -48,7 +49,7 @@ class _MaskedLogSumExp(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, scores: Tensor, valid: Tensor, scale: float) -> Tensor:
         powers = scores.clone(memory_format=torch.contiguous_format)
-        sums, factors = _exponentiated(powers, valid, scale)
+        sums, factors = _exponentiated(powers, valid, powers, scale)
         ctx.save_for_backward(powers, factors)
         return sums
 
@@ -59,34 +60,18 @@ class _MaskedLogSumExp(torch.autograd.Function):
         return powers * (upstream * factors)[:, None], None, None
 
 
-class _OfProducts(torch.autograd.Function):
-    """The scores are overwritten where they lie, and their own gradient is never built."""
-
-    @staticmethod
-    def forward(
-        ctx: Any, left: Tensor, right: Tensor, valid: Tensor, scale: float, bias: Tensor | None
-    ) -> Tensor:
-        powers = linear(left, right, bias)
-        sums, factors = _exponentiated(powers, valid, scale)
-        kept = powers.to(gradient_type(powers.numel() * left.shape[1]))
-        ctx.save_for_backward(left, right, kept, factors)
-        return sums
-
-    @staticmethod
-    @first_order
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        left, right, powers, factors = ctx.saved_tensors
-        weights = (upstream * factors)[:, None]
-        for_left, for_right = product_gradients(left * weights, right, powers)
-        return for_left.mul_(weights), for_right, None, None, None
-
-
-def _exponentiated(scores: Tensor, valid: Tensor, scale: float) -> tuple[Tensor, Tensor]:
-    """The log-sums, and each row's factor from what is left in `scores` to its gradient."""
-    sums, factors = scores.new_empty(2, len(scores))
+def _exponentiated(
+    scores: Tensor, valid: Tensor, powers: Tensor, scale: float
+) -> tuple[Tensor, Tensor]:
+    """The log-sums, and each row's factor from its `powers` to its gradient. Spoils the scores."""
+    sums, factors = scores.new_empty(len(scores)), scores.new_empty(len(scores))
+    rounded = powers.dtype == torch.bfloat16
+    halves = array(powers.view(torch.int16)) if rounded else np.empty((len(scores), 0), np.int16)
     threads_for(scores.numel())
-    _exponentiate(array(scores), array(valid), scale, array(sums), array(factors))
-    return sums.clone(), factors
+    _exponentiate(array(scores), array(valid), scale, array(sums), array(factors), halves)
+    if not rounded:
+        powers.copy_(scores)
+    return sums, factors
 
 
 @kernel("i4(i4)")
@@ -96,7 +81,8 @@ def _in_order(bits: np.int32) -> np.int32:
 
 
 @kernel("UniTuple(f4, 2)(f4[::1], b1[::1], f4)")
-def _exponentiate_row(scores: Array, valid: Array, scale: float) -> tuple[np.float32, np.float32]:
+def exponentiate_row(scores: Array, valid: Array, scale: float) -> tuple[np.float32, np.float32]:
+    """In place. Gives the log-sum, and the factor from what is left to the gradient."""
     nothing = np.float32(_NOTHING)
     rank = _in_order(nothing.view(np.int32))
     for j in range(len(scores)):
@@ -111,7 +97,17 @@ def _exponentiate_row(scores: Array, valid: Array, scale: float) -> tuple[np.flo
     return largest + np.log(total), np.float32(scale / total if largest > nothing else 0)
 
 
-@kernel("void(f4[:, ::1], b1[:, ::1], f4, f4[::1], f4[::1])", threaded=True)
-def _exponentiate(scores: Array, valid: Array, scale: float, sums: Array, factors: Array) -> None:
+@kernel("void(f4[::1], i2[::1])")
+def _round(values: Array, halves: Array) -> None:
+    """To the bits of bfloat16."""
+    for j in range(len(halves)):
+        halves[j] = np.int32(np.float32(values[j]).view(np.int32) + np.int32(2**15)) >> 16
+
+
+@kernel("void(f4[:, ::1], b1[:, ::1], f4, f4[::1], f4[::1], i2[:, ::1])", threaded=True)
+def _exponentiate(
+    scores: Array, valid: Array, scale: float, sums: Array, factors: Array, halves: Array
+) -> None:
     for b in prange(len(scores)):
-        sums[b], factors[b] = _exponentiate_row(scores[b], valid[b], scale)
+        sums[b], factors[b] = exponentiate_row(scores[b], valid[b], scale)
+        _round(scores[b], halves[b])

@@ -42,4 +42,6 @@ def uniformity(rows: Tensor) -> Tensor:
     """For unit rows, -2 |a - b|^2 is 4 a . b - 4."""
     check_size(n := len(rows), n)
     others = ~torch.eye(n, dtype=torch.bool, device=rows.device)
-    return logsumexp_of_products(rows, rows, others, 4.0).logsumexp(0) - 4 - math.log(n * (n - 1))
+    total = logsumexp_of_products(rows, rows.detach(), others, 4.0).logsumexp(0)
+    # The pairs are symmetric, so the gradient through their second ends is the same again.
+    return 2 * total - total.detach() - 4 - math.log(n * (n - 1))

@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from negbench.kernels.logsumexp import masked_logsumexp
+from negbench.kernels.tiles import Reduction
 from negbench.models.batch import Batch
 from negbench.models.view import View
 
@@ -65,6 +66,17 @@ class Negatives:
         if corrected:
             negative = negative.sub(self.known_law(batch.anchors, self.targets), alpha=1 / scale)
         return scale * positive, masked_logsumexp(negative, self.valid, scale)
+
+    def reduced(
+        self, batch: Batch, scorer: View, reduction: Reduction, gaps: float | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """The positives' scores, and `reduction` of the negatives' scores and their mask.
+
+        With `gaps`, it gets that multiple of each score's lead over its positive's.
+        """
+        positive, negative = self.scores(batch, scorer)
+        given = negative if gaps is None else gaps * (negative - positive[:, None])
+        return positive, reduction(given, self.valid)
 
     def counts(self) -> Tensor:
         """Each row's number of valid negatives (batch,)."""

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from negbench.core.component import Range
 from negbench.core.settings import Settings
-from negbench.kernels.logsumexp import masked_logsumexp
+from negbench.kernels.powers import log_sum_of_powers
 from negbench.losses.base import CosineLoss
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
@@ -24,7 +24,6 @@ _G_MINUS_ONE: dict[str, Callable[[Tensor], Tensor]] = {
     "tanh": torch.tanh,
     "atan": torch.atan,
 }
-_LEAST_G = 1e-6  # keeps its logarithm finite
 
 
 class Psl(CosineLoss):
@@ -37,7 +36,8 @@ class Psl(CosineLoss):
     search = {"temperature": Range(0.0125, 0.25, log=True), "activation": ("relu", "tanh", "atan")}
 
     def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
-        positive, negative = negatives.scores(batch, scorer)
-        gaps = (negative - positive[:, None]) / 2
-        log_g = _G_MINUS_ONE[self.config.activation](gaps).clamp(min=_LEAST_G - 1).log1p()
-        return masked_logsumexp(log_g, negatives.valid, 1 / self.config.temperature)
+        return negatives.reduced(batch, scorer, self._of_gaps, gaps=1 / 2)[1]
+
+    def _of_gaps(self, d: Tensor, valid: Tensor) -> Tensor:
+        config = self.config
+        return log_sum_of_powers(_G_MINUS_ONE[config.activation](d), valid, 1 / config.temperature)

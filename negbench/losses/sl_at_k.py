@@ -10,6 +10,8 @@ from torch import Tensor
 
 from negbench.core.component import Capability, Range
 from negbench.core.settings import Count, Settings
+from negbench.kernels.sampling.best_of import best_places
+from negbench.kernels.sampling.distinct import distinct
 from negbench.losses.base import CosineLoss
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
@@ -48,14 +50,16 @@ class SlAtK(CosineLoss):
     @torch.no_grad()
     def _estimate_beta(self, batch: Batch, negatives: Negatives, scorer: View) -> None:
         """The K-th highest score among the anchor's positives and the row's negatives."""
-        known, anchors = self.graph.adjacency, batch.anchors
+        known, (anchors, rows) = self.graph.adjacency, distinct(batch.anchors, not scorer.by_row)
         places = known.starts[anchors, None] + torch.arange(self.listed, device=anchors.device)
         own = places < known.starts[anchors + 1, None]
-        positives = known.columns[places.clamp(max=len(known.columns) - 1)]
-        scores = torch.cat(
-            [scorer.score(anchors, positives), negatives.scores(batch, scorer)[1]], 1
-        )
-        scores.masked_fill_(~torch.cat([own, negatives.valid], 1), -torch.inf)
-        best = scores.topk(min(self.config.top, scores.shape[1])).values
+        positives = known.columns.take(places.clamp_(max=len(known.columns) - 1))
+        of_positives = self._highest(scorer.score(anchors, positives), own).index_select(0, rows)
+        both = torch.cat([of_positives, negatives.reduced(batch, scorer, self._highest)[1]], 1)
+        best = both.gather(1, best_places(both, min(self.config.top, both.shape[1])))
         lowest = best.nan_to_num(neginf=torch.inf).amin(1)  # of fewer than K, the last
-        self.beta.scatter_reduce_(0, anchors, lowest, "amax", include_self=False)
+        self.beta.scatter_reduce_(0, batch.anchors, lowest, "amax", include_self=False)
+
+    def _highest(self, scores: Tensor, valid: Tensor) -> Tensor:
+        count = min(self.config.top, scores.shape[1])
+        return scores.where(valid, -torch.inf).topk(count, sorted=False).values

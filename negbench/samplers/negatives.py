@@ -1,6 +1,6 @@
 """The other shapes that a batch's negatives can take."""
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Self
@@ -17,11 +17,11 @@ from negbench.kernels.sampling.distinct import distinct
 from negbench.kernels.sampling.masks import outside_and_counts
 from negbench.kernels.sampling.non_neighbours import MAX_NEGATIVES_AT_ONCE, check_size
 from negbench.kernels.sampling.weighted_draws import blocks
+from negbench.kernels.tiles import ROWS, Reduction, reduce_products, rows_at_once
 from negbench.losses.negatives import Law, Negatives, first_and_rest
 from negbench.models.batch import Batch
 from negbench.models.view import View
 
-_ROWS = 64  # products have a multiple of so many, since each new shape needs a plan
 _MOST_SCORES_KEPT = 2**28  # for the backward pass, which computes them again if there are more
 
 
@@ -101,39 +101,56 @@ class SharedOutside(SharedNegatives):
     ) -> tuple[Tensor, Tensor]:
         if scorer.has_decoder:
             return super().softmax_terms(batch, scorer, scale, corrected)
+        log_q = self.known_law(batch.anchors[:1], self.targets)[0] if corrected else None
+        bias = None if log_q is None else log_q / -scale
+        terms = partial(logsumexp_of_products, scale=scale, bias=bias)
+        positive, sums = self._in_pieces(batch, scorer, terms)
+        if log_q is not None:
+            sums = sums + log_q[0] - self.known_law(batch.anchors, self.targets[:1])[:, 0]
+        return scale * positive, sums
+
+    def reduced(
+        self, batch: Batch, scorer: View, reduction: Reduction, gaps: float | None = None
+    ) -> tuple[Tensor, Tensor]:
+        if scorer.has_decoder:
+            return super().reduced(batch, scorer, reduction, gaps)
+        return self._in_pieces(batch, scorer, partial(reduce_products, reduction=reduction), gaps)
+
+    def _in_pieces(
+        self,
+        batch: Batch,
+        scorer: View,
+        of_products: Callable[[Tensor, Tensor, Tensor], Tensor],
+        gaps: float | None = None,
+    ) -> tuple[Tensor, Tensor]:
+        """The positives' scores, and `of_products` of the anchors, the targets and their mask."""
         rows = torch.arange(len(batch), device=batch.rows.device)
-        merged = rows.is_cpu and not scorer.by_row
+        merged = rows.is_cpu and not scorer.by_row and gaps is None
         anchors, places = _distinct(batch.anchors) if merged else (batch.anchors, rows)
         left, right = scorer.anchor_vectors(anchors), scorer.vectors(self.targets)
-        positive = score_pairs(left, scorer.vectors(batch.positives), places, rows[:, None])
-        log_q = self.known_law(anchors[:1], self.targets)[0] if corrected else None
+        positives, columns = distinct(batch.positives)
+        positive = score_pairs(left, scorer.vectors(positives), places, columns[:, None])
+        if gaps is not None:  # one more column subtracts the positive's score within the product
+            left, right = gaps * torch.cat([left, positive], 1), pad(right, (0, 1), value=-1)
 
-        def terms(block: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        def piece(block: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor]:
             valid, counts = self._mask(block)
-            bias = None if log_q is None else log_q / -scale
-            return logsumexp_of_products(vectors, right, valid, scale, bias), counts
+            return of_products(vectors, right, valid), counts
 
-        recomputed = len(anchors) * len(right) > _MOST_SCORES_KEPT
-        each = partial(checkpoint, terms, use_reentrant=False) if recomputed else terms
-        size = _rows_at_once(anchors, len(right))
+        recomputed = len(anchors) * len(right) > _MOST_SCORES_KEPT and torch.is_grad_enabled()
+        each = partial(checkpoint, piece, use_reentrant=False) if recomputed else piece
+        size = rows_at_once(len(anchors), len(right), 2**24 if rows.is_cpu else 2**26)
+        size = max(1, min(size, MAX_NEGATIVES_AT_ONCE // len(right)))
         pieces = map(each, anchors.split(size), left.split(size))
-        sums, counts = map(torch.cat, zip(*pieces, strict=True))
-        if log_q is not None:
-            sums = sums + log_q[0] - self.known_law(anchors, self.targets[:1])[:, 0]
+        values, counts = map(torch.cat, zip(*pieces, strict=True))
         self._counts = counts.index_select(0, places)
-        return scale * positive.view(-1), sums.index_select(0, places) if merged else sums
+        return positive.view(-1), values.index_select(0, places) if merged else values
 
 
 def _distinct(anchors: Tensor) -> tuple[Tensor, Tensor]:
     """With the first ones again, up to a number for which products have a plan."""
     once, places = distinct(anchors)
-    return torch.cat([once, once[: -len(once) % _ROWS]]), places
-
-
-def _rows_at_once(anchors: Tensor, k: int) -> int:
-    """In even pieces, whose scores on a CPU stay in the cache."""
-    pieces = math.ceil(len(anchors) * k / (2**20 if anchors.is_cpu else 2**26))
-    return max(1, min(_ROWS * math.ceil(len(anchors) / pieces / _ROWS), MAX_NEGATIVES_AT_ONCE // k))
+    return torch.cat([once, once[: -len(once) % ROWS]]), places
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -54,16 +54,25 @@ def _outside(
     for j in range(len(shared)):
         check_index(shared[j], width)
         before[j], last[shared[j]] = last[shared[j]], j
-    allowed = np.ones((len(anchors), len(shared)), np.bool_)
-    counts, struck = np.full(len(anchors), len(shared), np.int32), np.empty(width + 1, np.int32)
+    allowed, repeats = np.ones((len(anchors), len(shared)), np.bool_), (before >= 0).any()
+    counts, struck = np.empty(len(anchors), np.int32), np.empty(width, np.int32)
     for b in range(len(anchors)):
         check_index(anchors[b], len(starts) - 1)
-        n = 0  # few neighbours are among them, so collecting those first saves a branch
-        for position in range(starts[anchors[b]], starts[anchors[b] + 1]):
-            struck[np.uint64(n)] = j = last[np.uint64(columns[np.uint64(position)])]
-            n += j >= 0
-        for j in struck[:n]:
-            while j >= 0:
-                counts[b] -= allowed[b, j]
-                allowed[b, j], j = False, before[j]
+        own = columns[starts[anchors[b]] : starts[anchors[b] + 1]]
+        # Few neighbours are among them, so collecting those first saves a branch.
+        for n in range(len(own)):
+            struck[n] = last[np.uint64(own[n])]
+        found = np.uint64(0)
+        for n in range(len(own)):
+            struck[found] = place = struck[n]
+            found += np.uint64(place >= 0)
+        count = np.int64(len(shared))
+        while found:  # once more for each target that stands in several places
+            places, count, found = struck[:found], count - np.int64(found), np.uint64(0)
+            for place in places:
+                allowed[b, np.uint64(place)] = False
+            for place in places if repeats else places[:0]:
+                struck[found] = earlier = before[np.uint64(place)]
+                found += np.uint64(earlier >= 0)
+        counts[b] = count
     return allowed, counts

@@ -18,6 +18,7 @@ from negbench.errors import InputError
 from negbench.kernels.compiler.jit import Array, array, check_index, kernel
 from negbench.kernels.graph import Graph
 from negbench.kernels.sampling.guess_and_check import GuessAndCheck
+from negbench.kernels.sampling.search import count_up_to
 
 # Weights become whole lengths that add up to about this, so that no rounding can hit a neighbour.
 _TOTAL_LENGTH = 2**36
@@ -74,8 +75,8 @@ class NonNeighbours:
         fractions = random_fractions(len(anchors), k, generator)
         locate = self.locate if anchors.is_cpu else self.locate_plain
         points = locate(anchors, fractions)
-        targets = points if self.uniform else torch.searchsorted(self.ends, points, right=True)
-        valid = (self.free[anchors] > 0)[:, None].expand(-1, k)
+        targets = points if self.uniform else count_up_to(self.ends, points)
+        valid = (self.free.take(anchors) > 0)[:, None].expand(-1, k)
         return targets.clamp_(max=len(self.ends) - 1).add_(self.first_target), valid
 
     @cached_property
@@ -86,7 +87,7 @@ class NonNeighbours:
         """Anchors (rows, k), in proportion to their non-neighbours' total weight."""
         assert self.graph.forbidden.row_of is None
         points = (random_fractions(rows, k, generator) * self.free.sum()).long()
-        return torch.searchsorted(self.line_starts, points, right=True) - 1
+        return count_up_to(self.line_starts, points) - 1
 
     def log_probability(self, anchors: Tensor, targets: Tensor) -> Tensor:
         free = self.free[anchors, None].clamp(min=1)
@@ -118,21 +119,21 @@ def _locate(
 ) -> Array:
     k = fractions.shape[1]
     points = np.empty(fractions.shape, np.int64)
-    passed = np.empty(k, np.int64)
-    for b in range(len(anchors)):
-        anchor = anchors[b]
+    passed, remaining = np.empty_like(points), np.empty_like(points)
+    for b, anchor in enumerate(anchors):
         check_index(anchor, len(free))
-        first, line_start = starts[anchor], line_starts[anchor]
         for j in range(k):
-            points[b, j] = line_start + np.int64(fractions[b, j] * free[anchor])
-            passed[j] = first
-        # The k searches advance together and never branch, so their memory reads overlap.
-        remaining = starts[anchor + 1] - first
-        while remaining > 0:
-            step = (remaining + 1) // 2
-            for j in range(k):
-                passed[j] += step * (cut_at[np.uint64(passed[j] + step - 1)] <= points[b, j])
-            remaining -= step
+            points[b, j] = line_starts[anchor] + np.int64(fractions[b, j] * free[anchor])
+            passed[b, j], remaining[b, j] = starts[anchor], starts[anchor + 1] - starts[anchor]
+    # All searches advance together and never branch, so their memory reads overlap.
+    flat, places, left = points.ravel(), passed.ravel(), remaining.ravel()
+    for _ in range(int(np.log2(left.max() + 0.5)) + 1 if len(left) and len(cut_at) else 0):
+        for n in range(len(flat)):
+            step = (left[n] + 1) >> 1
+            places[n] += step * (cut_at[np.uint64(max(places[n] + step - 1, 0))] <= flat[n])
+            left[n] -= step
+    for b, anchor in enumerate(anchors):
         for j in range(k):
-            points[b, j] += cut_before[passed[j]] - cut_before[first] - line_start
+            cut = cut_before[passed[b, j]] - cut_before[starts[anchor]]
+            points[b, j] += cut - line_starts[anchor]
     return points

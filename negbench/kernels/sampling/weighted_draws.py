@@ -10,6 +10,7 @@ from negbench.kernels.compiler.jit import Array, array, check_index, is_cpu_floa
 from negbench.kernels.graph import Graph
 from negbench.kernels.sampling.masks import outside
 from negbench.kernels.sampling.non_neighbours import random_fractions
+from negbench.kernels.sampling.search import add_counts
 
 _CELLS_AT_ONCE = 2**22
 
@@ -65,14 +66,8 @@ def _columns_at(weights: Array, largest: Array, rows: Array, fractions: Array) -
             ends[j] = np.int32(np.ceil(row[j] / unit * np.float32(2**28)))
         for j in range(len(ends)):
             ends[j] = total = total + ends[j]
-        # The row's searches advance together and never branch, so their memory reads overlap.
-        places, remaining = columns[first * k : (b + 1) * k], len(ends) - 1
         points = (fractions[first : b + 1].ravel() * total).astype(np.int64)
-        while remaining > 0:
-            step = (remaining + 1) // 2
-            for n in range(len(places)):
-                places[n] += step * (ends[np.uint64(places[n] + step - 1)] <= points[n])
-            remaining -= step
+        add_counts(ends[:-1], points, columns[first * k : (b + 1) * k])
         first = b + 1
     return columns.reshape(fractions.shape)
 

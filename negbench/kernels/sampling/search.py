@@ -1,0 +1,27 @@
+"""Many binary searches in one table, for which PyTorch is slow on a CPU."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from negbench.kernels.compiler.jit import Array, array, kernel
+
+
+def count_up_to(ends: Tensor, points: Tensor) -> Tensor:
+    """How many of the ascending whole numbers `ends` are at most each point."""
+    if not ends.is_cpu:
+        return torch.searchsorted(ends, points, right=True)
+    counts = np.zeros(points.shape, np.int64)
+    add_counts(array(ends), array(points).ravel(), counts.ravel())
+    return torch.from_numpy(counts)
+
+
+@kernel("void(i8[::1], i8[::1], i8[::1])")
+def add_counts(ends: Array, points: Array, counts: Array) -> None:
+    """To zeros. The searches advance together and never branch, so their memory reads overlap."""
+    remaining = len(ends)
+    while remaining > 0:
+        step = (remaining + 1) // 2
+        for n in range(len(points)):
+            counts[n] += step * (ends[np.uint64(counts[n] + step - 1)] <= points[n])
+        remaining -= step
