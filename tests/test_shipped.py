@@ -187,10 +187,10 @@ def test_a_dataset_starts_from_anothers_winners_with_its_own_budget(study, cli):
 
     dns, recipe = cli(f"{tune} --dataset large").lines
     assert dns["set"] == stored["winners"][0]["set"] and dns["started_from"] == "simulated"
-    assert (recipe["set"]["lr"], recipe["set"]["loss.temperature"]) == (0.0321, 0.28)  # by size
+    assert (recipe["set"]["lr"], recipe["set"]["loss.temperature"]) == (0.015, 0.28)  # its own
     cli("reproduce own/table --ship --dataset large")
     page = Path("tables/own/table/table.md").read_text()
-    assert "On large, each search tried nothing but the row's winner on simulated" in page
+    assert "On large, 1 of the searches tried nothing but the row's winner on simulated" in page
 
 
 def test_a_datasets_steps_are_each_rows_next_trials(study, cli):

@@ -93,16 +93,21 @@ class Search:
     values: Overrides = field(default_factory=dict)  # of the trial that was asked for
     steps_taken: int = 0
 
+    @property
+    def _lent(self) -> Winner | None:
+        """None for a recipe whose defaults follow the data's size: they are a better start."""
+        facts = self.cell.splits[0][1]
+        sized = (part.sized_defaults(facts.n_targets, facts.n_edges) for part in self.cell.parts())
+        return None if any(sized) else self.cell.lent
+
     def _first(self) -> Overrides:
-        """The lent winner's values, less those whose default depends on the dataset."""
-        if not self.cell.lent:
+        """The lent winner's values, less those for which either dataset has its own default."""
+        if not self._lent:
             return {}
-        parts, facts = self.cell.parts(), self.cell.splits[0][1]
-        layers = [part.sized_defaults(facts.n_targets, facts.n_edges) for part in parts]
-        both = facts.manifest, manifests().get(self.cell.lent.dataset)
-        local = parts.merged([*layers, *(each.defaults for each in both if each)], [])
+        both = self.cell.splits[0][1].manifest, manifests().get(self._lent.dataset)
+        local = self.cell.parts().merged([each.defaults for each in both if each], [])
         searched = {key for group in self.groups for key in group.space} - local.keys()
-        usual, lent = self._jobs({})[0].config.flat(), self.cell.lent.set
+        usual, lent = self._jobs({})[0].config.flat(), self._lent.set
         return {
             key: value for key, value in lent.items() if key in searched and value != usual[key]
         }
@@ -201,7 +206,7 @@ class Search:
             split=job.data.protocol["split"],
             cell=self.cell.name if by_cell else None,
             trials=len(self.tried),
-            started_from=self.cell.tuned_from if self.cell.lent else None,
+            started_from=self.cell.tuned_from if self._lent else None,
             valid={self.cell.monitor: score},
             set=self.searched(),
             fixed={key: flat[key] for key in self.cell.fixed() if key in flat},

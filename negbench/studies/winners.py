@@ -103,7 +103,7 @@ def starts_note(dataset: str, winners: Sequence[Winner]) -> str:
     if not (lent := [winner for winner in winners if winner.started_from]):
         return ""
     which = "each search" if len(lent) == len(winners) else f"{len(lent)} of the searches"
-    what = f"the row's winner on {lent[0].started_from}, less the settings that follow the data"
+    what = f"the row's winner on {lent[0].started_from}"
     if (trials := max(winner.trials for winner in lent)) == 1:
         return f"On {dataset}, {which} tried nothing but {what}."
     return f"On {dataset}, {which} had {trials} trials, the first with {what}."
