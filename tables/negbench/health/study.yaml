@@ -3,13 +3,15 @@ notes:
   - >-
     The published figures are from Table 2 of the SL@K paper. They count validation items as misses, which negbench hides,
     and come from a tuner that reports the test's metric.
-  - The test had been seen before this search, at the authors' settings. The search and the seeds were fixed beforehand.
-datasets: [amazon-health]
+  - As in the paper, each run takes another 3,308 of the training pairs for validation. The test pairs are the same throughout.
+  - >-
+    The test had been seen before this protocol was fixed. On negbench's usual cut, which leaves 470 fewer pairs to train on,
+    the softmax had 16.96 after the same search, and at the authors' settings the two had 17.06 and 18.20.
+datasets: [{name: amazon-health, ratios: [0.81245, 0.08755, 0.1], splits: 10}]
 models: [mf]
 samplers:
   - {label: softmax, name: shared, loss: softmax}
   - {label: sl-at-k, name: shared, loss: sl-at-k}
-seeds: 10
 trials: 16
 set: {sampler.k: 1000}
 metric: recall@20
