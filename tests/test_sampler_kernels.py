@@ -35,7 +35,7 @@ def test_exp_and_log():
     assert np.isnan(log(np.nan))
 
 
-@pytest.mark.parametrize("shape", [(1, 1, 1), (131, 65, 32), (70, 32, 40)])
+@pytest.mark.parametrize("shape", [(1, 1, 1), (131, 65, 32), (70, 32, 40), (6, 32, 131)])
 def test_thin_linear(shape, device):
     rows, width, outputs = shape
     inputs = [torch.randn(rows, width), torch.randn(outputs, width), torch.randn(outputs)]

@@ -57,9 +57,7 @@ def product_gradients(
     if upstream.dtype == right.dtype:
         for_right = None if left is None else linear(left.T, upstream.T, recurring=True).T
         return linear(upstream, right.T, recurring=True), for_right
-    for_right = (
-        None if left is None else (left.to(upstream.dtype).T.contiguous() @ upstream).T.float()
-    )
+    for_right = None if left is None else (upstream.T @ left.to(upstream.dtype)).float()
     return (upstream @ right.to(upstream.dtype)).float(), for_right
 
 

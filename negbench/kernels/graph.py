@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from negbench.kernels.compiler.jit import Array, array, check_index, kernel
+from negbench.kernels.sampling.search import pass_up_to
 
 _MOST_BITS = 2**28  # beyond 32 MB, a set of pairs is searched and not looked up
 
@@ -219,13 +220,11 @@ def _marked(bits: Array, width: int, rows: Array, wanted: Array) -> Array:
 @kernel("b1[::1](i8[::1], i8[::1], i8[::1], i8[::1])")
 def _contains(starts: Array, columns: Array, rows: Array, wanted: Array) -> Array:
     found = np.empty(len(rows), np.bool_)
+    for row in rows:
+        check_index(row, len(starts) - 1)
+    firsts = starts[rows]
+    places = firsts.copy()
+    pass_up_to(columns, wanted, places, starts[rows + 1] - firsts)
     for n in range(len(rows)):
-        check_index(rows[n], len(starts) - 1)
-        place, end = starts[rows[n]], starts[rows[n] + 1]
-        remaining = end - place
-        while remaining > 0:
-            step = (remaining + 1) // 2
-            place += step * (columns[np.uint64(place + step - 1)] < wanted[n])
-            remaining -= step
-        found[n] = place < end and columns[place] == wanted[n]
+        found[n] = places[n] > firsts[n] and columns[places[n] - 1] == wanted[n]
     return found

@@ -12,7 +12,7 @@ from torch import Tensor
 from negbench.kernels.compiler.elementary import exp, log
 from negbench.kernels.compiler.jit import Array, array, first_order, is_cpu_float, kernel
 
-_SHORT, _LISTS = 64, 128  # the longest list for which all pairs are compared; lists at once
+_SHORT, _LISTS = 64, 256  # the longest list for which all pairs are compared; lists at once
 
 
 def list_mle(values: Tensor, order_by: Tensor, counted: Tensor) -> Tensor:
@@ -54,9 +54,9 @@ def _losses(values: Array, order_by: Array, counted: Array) -> tuple[Array, Arra
     totals = np.empty(_LISTS, np.float32)
     for first in range(0, lists, _LISTS):
         count = min(_LISTS, lists - first)
-        for b in range(count):
-            row = np.uint64(first + b)
-            for j in range(n):
+        for j in range(n):
+            for b in range(count):
+                row = np.uint64(first + b)
                 own[j, b], keys[j, b] = values[row, j], order_by[row, j]
                 kept[j, b] = counted[row, j]
         for j in range(n):

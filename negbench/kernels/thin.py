@@ -1,4 +1,4 @@
-"""A layer with few outputs on many rows. The libraries' products take two to four times as long."""
+"""A layer with few inputs or outputs. The libraries' products take two to four times as long."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from torch.nn.functional import pad
 
 from negbench.kernels.compiler.jit import Array, array, first_order, is_cpu_float, kernel
 from negbench.kernels.compiler.simd import HALF, add_scaled, load_half, store
+from negbench.kernels.dense import linear
 
 _DEPTH = 64  # rows of the right factor at once, which then stay in the nearest cache
 
@@ -35,6 +36,8 @@ class _ThinLinear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         ctx.save_for_backward(inputs, weight)
+        if len(weight) > len(inputs):  # transposing the weight would cost as much as the product
+            return linear(inputs, weight, bias, recurring=True)
         return _product(array(inputs), weight.T, bias)
 
     @staticmethod
@@ -44,9 +47,15 @@ class _ThinLinear(torch.autograd.Function):
         for_inputs, for_weight, for_bias = ctx.needs_input_grad
         return (
             _product(array(upstream), weight) if for_inputs else None,
-            _product(array(inputs).T, upstream).T if for_weight else None,
+            _weight_gradient(inputs, upstream) if for_weight else None,
             upstream.sum(0) if for_bias else None,
         )
+
+
+def _weight_gradient(inputs: Tensor, upstream: Tensor) -> Tensor:
+    if upstream.shape[1] < inputs.shape[1]:
+        return _weight_gradient(upstream, inputs).T
+    return _product(array(upstream).T, inputs)
 
 
 def _product(left: Array, right: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -55,7 +64,7 @@ def _product(left: Array, right: Tensor, bias: Tensor | None = None) -> Tensor:
     start = in_halves(right.new_zeros(right.shape[1]) if bias is None else bias)
     product = start.new_empty(len(left) + 3, len(start))
     _multiply(left, array(in_halves(right)), array(start)[None], array(product))
-    return product[: len(left), : right.shape[1]]
+    return product[: len(left), : right.shape[1]].contiguous()
 
 
 _FLOATS = "f4[:, ::1]"

@@ -138,10 +138,9 @@ class Debiased(Loss):
     def _risk(self, g: Lists, phi: Lists, valid: Tensor, weight: float) -> Tensor:
         prior = self.prior
         if self.config.form == "normalised":
-            log_z = masked_logsumexp(g.j - phi.j.contiguous().log(), valid) + math.log(
-                weight * prior.beta2
-            )
-            return prior.c * softplus(log_z - g.i) / phi.i
+            # Columns that were split off have gaps in memory, across which log is slow.
+            log_z = masked_logsumexp(g.j - phi.j.contiguous().log(), valid)
+            return prior.c * softplus(log_z + math.log(weight * prior.beta2) - g.i) / phi.i
 
         logits = g.j + torch.where(valid, math.log(weight), -torch.inf)
         p = Lists(*first_and_rest(torch.column_stack([g.i, logits]).detach().softmax(1)))

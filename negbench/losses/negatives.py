@@ -87,12 +87,12 @@ class Negatives:
 
         A positive's negatives count as one together, so that `l2` is as strong for every sampler.
         """
-        nodes = torch.cat([batch.anchors[:, None], batch.positives[:, None], self.targets], 1)
-        return scorer.squared_norm(nodes, pad(self._shares, (2, 0), value=1))
+        nodes = torch.cat([batch.anchors, batch.positives, self.targets.flatten()])
+        return scorer.squared_norm(nodes, pad(self._shares.flatten(), (2 * len(batch), 0), value=1))
 
     @property
     def _shares(self) -> Tensor:
-        return self.valid / max(1, self.valid.shape[1])
+        return self.valid.view(torch.uint8).float().mul_(1 / max(1, self.valid.shape[1]))
 
 
 def first_and_rest(scores: Tensor) -> tuple[Tensor, Tensor]:

@@ -23,24 +23,29 @@ _ROWS_AHEAD, _PAIRS_AHEAD = 8, 16  # whose vectors the cache is asked for early
 
 def score_pairs(left: Tensor, right: Tensor, anchors: Tensor, targets: Tensor) -> Tensor:
     """`left[anchors[b]] . right[targets[b, j]]`, for anchors (batch,) and targets (batch, k)."""
-    if is_cpu_float(left):
-        scores: Tensor = _ScorePairs.apply(left, right, anchors, targets)
-        return scores
-    return score_pairs_plain(left, right, anchors, targets)
+    if not is_cpu_float(left):
+        return score_pairs_plain(left, right, anchors, targets)
+    if anchors.shape[0] != targets.shape[0] or left.shape[1] != right.shape[1]:
+        raise ValueError("score_pairs needs a row of targets per anchor, and equal widths")
+    compute = _ScorePairs.apply if torch.is_grad_enabled() else _scores
+    scores: Tensor = compute(left, right, anchors, targets)
+    return scores
 
 
 def score_pairs_plain(left: Tensor, right: Tensor, anchors: Tensor, targets: Tensor) -> Tensor:
     return (gather_plain(left, anchors)[:, None] * gather_plain(right, targets)).sum(-1)
 
 
+def _scores(*operands: Tensor) -> Tensor:
+    return torch.from_numpy(_dots(*map(array, operands)))
+
+
 class _ScorePairs(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, left: Tensor, right: Tensor, anchors: Tensor, targets: Tensor) -> Tensor:
-        if len(anchors) != len(targets) or left.shape[1] != right.shape[1]:
-            raise ValueError("score_pairs needs a row of targets per anchor, and equal widths")
         ctx.save_for_backward(left, right, anchors, targets)
         ctx.one_table = left is right
-        return torch.from_numpy(_dots(array(left), array(right), array(anchors), array(targets)))
+        return _scores(left, right, anchors, targets)
 
     @staticmethod
     @first_order

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from negbench.kernels.compiler.jit import Array, array, check_index, fresh_seed, kernel, random_bits
+from negbench.kernels.compiler.simd import LANES, lowest_bit, prefetch
 from negbench.kernels.graph import Graph
 
 _BITS_PER_NEIGHBOUR = 64
@@ -65,12 +66,14 @@ def _passed(columns: Array, first: int, count: int, limit: int, slope: int) -> i
 @kernel("i8[::1](i8[::1], i8[::1], i8[::1])")
 def _marked(words: Array, places: Array, numbers: Array) -> Array:
     """Those of the numbers whose bits are set, moved to the front."""
-    bits, count = np.empty(len(places), np.uint8), np.uint64(0)
-    for n in range(len(places)):
-        bits[n] = words[np.uint64(places[n] >> 6)] >> (places[n] & 63) & 1
-    for n in range(len(places)):
-        numbers[count] = numbers[n]
-        count += bits[n]
+    count = np.uint64(0)
+    for first in range(0, len(places), 64):
+        some, marks = places[first : first + 64], np.uint64(0)
+        for n in range(len(some)):
+            marks |= np.uint64(words[np.uint64(some[n] >> 6)] >> (some[n] & 63) & 1) << np.uint64(n)
+        while marks:
+            numbers[count] = numbers[np.uint64(first + lowest_bit(marks))]
+            count, marks = count + np.uint64(1), marks & marks - np.uint64(1)
     return numbers[:count]
 
 
@@ -92,6 +95,7 @@ def _draw(
     rows = _DRAWS_AT_ONCE // max(k, 1) + 1
     doubted, places = np.empty(rows * k, np.int64), np.empty(rows * k, np.int64)
     firsts, masks = np.empty(rows, np.int64), np.empty(rows, np.int64)
+    as_floats = words.view(np.float32).reshape(1, -1)  # which `prefetch` counts in
     for top in range(0, len(anchors), rows):
         # Each guess's bit is found, read and judged in a loop of its own, so that reads overlap.
         own, flat = anchors[top : top + rows], targets[top : top + rows].ravel()
@@ -102,6 +106,8 @@ def _draw(
             check_index(own[b], len(starts) - 1)
             firsts[b] = first = 64 * word_starts[own[b]]
             masks[b] = mask = 64 * word_starts[own[b] + 1] - first - 1
+            for ahead in range(0, min(mask // 32, 16 * (k - 1), 4 * LANES), LANES):
+                prefetch(as_floats, 0, first // 32 + ahead)
             for n in range(np.uint64(b * k), np.uint64(b * k + k)):
                 places[n] = first + (flat[n] & mask)
 

@@ -18,7 +18,7 @@ from negbench.errors import InputError
 from negbench.kernels.compiler.jit import Array, array, check_index, kernel
 from negbench.kernels.graph import Graph
 from negbench.kernels.sampling.guess_and_check import GuessAndCheck
-from negbench.kernels.sampling.search import count_up_to
+from negbench.kernels.sampling.search import count_up_to, pass_up_to
 
 # Weights become whole lengths that add up to about this, so that no rounding can hit a neighbour.
 _TOTAL_LENGTH = 2**36
@@ -125,13 +125,7 @@ def _locate(
         for j in range(k):
             points[b, j] = line_starts[anchor] + np.int64(fractions[b, j] * free[anchor])
             passed[b, j], remaining[b, j] = starts[anchor], starts[anchor + 1] - starts[anchor]
-    # All searches advance together and never branch, so their memory reads overlap.
-    flat, places, left = points.ravel(), passed.ravel(), remaining.ravel()
-    for _ in range(int(np.log2(left.max() + 0.5)) + 1 if len(left) and len(cut_at) else 0):
-        for n in range(len(flat)):
-            step = (left[n] + 1) >> 1
-            places[n] += step * (cut_at[np.uint64(max(places[n] + step - 1, 0))] <= flat[n])
-            left[n] -= step
+    pass_up_to(cut_at, points.ravel(), passed.ravel(), remaining.ravel())
     for b, anchor in enumerate(anchors):
         for j in range(k):
             cut = cut_before[passed[b, j]] - cut_before[starts[anchor]]

@@ -64,8 +64,11 @@ class Srns(Sampler):
 
         merit = hardness(scorer)
         if self.epoch >= 2:
-            history = torch.stack([hardness(View(then)) for then in self.past[: self.epoch]])
-            spread = history.sub_(history.mean(0)).square_().mean(0).sqrt_()
+            history = [hardness(View(then)) for then in self.past[: self.epoch]]
+            mean, squares = sum(history[1:], history[0]) / len(history), torch.zeros_like(merit)
+            for then in history:
+                squares.addcmul_(then.sub_(mean), then)
+            spread = squares.div_(len(history)).sqrt_()
             merit.add_(spread, alpha=config.alpha * min(1, self.epoch / config.warm_up))
         self._update_memory(anchors, memory, scorer)
         valid = self.non_neighbours.free.index_select(0, batch.anchors)[:, None] > 0

@@ -11,7 +11,6 @@ from torch.nn.functional import normalize
 
 from negbench.core.component import Range
 from negbench.core.settings import Count
-from negbench.kernels.dense import linear
 from negbench.kernels.embedding.adam import Adam
 from negbench.kernels.embedding.gather import gather
 from negbench.kernels.sampling.weighted_draws import (
@@ -20,6 +19,7 @@ from negbench.kernels.sampling.weighted_draws import (
     draw_weighted,
     strike_out,
 )
+from negbench.kernels.thin import thin_linear
 from negbench.losses.negatives import Negatives
 from negbench.models.view import View
 from negbench.samplers.fixed.base import FixedSampler
@@ -56,7 +56,8 @@ class Irgan(FixedSampler):
         self.targets = torch.arange(graph.first_target, graph.n_nodes, device=graph.device)
 
     def logits(self, anchors: Tensor) -> Tensor:
-        return linear(gather(self.rows, anchors), gather(self.rows, self.targets), self.biases)
+        left, right = gather(self.rows, anchors), gather(self.rows, self.targets)
+        return thin_linear(left, right, self.biases)
 
     @torch.no_grad()
     def chances(self, anchors: Tensor) -> Tensor:
