@@ -1,4 +1,4 @@
-format: 1
+format: 2
 winners:
 - dataset: movielens
   model: mf
@@ -57,7 +57,7 @@ winners:
 - dataset: movielens
   model: mf
   sampler: logq
-  loss: softmax
+  loss: logq
   cell: movielens / mf / LogQ
   trials: 8
   valid:
@@ -353,7 +353,7 @@ winners:
 - dataset: movielens
   model: lightgcn
   sampler: logq
-  loss: softmax
+  loss: logq
   cell: movielens / lightgcn / LogQ
   trials: 8
   valid:
@@ -625,3 +625,47 @@ winners:
     sampler.order_weight: 0.1
     sampler.hidden: 32
     sampler.floor: 0.01
+- dataset: movielens
+  model: mf
+  sampler: sensei
+  loss: sensei
+  split: published
+  cell: movielens / mf / SENSEI
+  trials: 8
+  valid:
+    recall@20: 0.16224286662242868
+  set:
+    lr: 0.0012
+    l2: 0.017
+    sampler.nearest: 1
+    sampler.first_phase: 20
+    sampler.first_margin: 0.25
+    sampler.margin: 0.1
+  at_edge:
+  - l2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler sensei: 2
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: nmrn
+  loss: bpr
+  split: published
+  cell: movielens / mf / NMRN
+  trials: 8
+  valid:
+    recall@20: 0.1683808891838089
+  set:
+    lr: 0.0018
+    l2: 0.0045
+    sampler.pool: 2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler nmrn: 1
+    loss bpr: 1
+  optuna: 5.1.0

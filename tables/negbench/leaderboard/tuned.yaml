@@ -854,3 +854,66 @@ winners:
     sampler shared: 1
     loss bsl: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: irgan
+  loss: bce
+  split: published
+  cell: movielens / mf / irgan
+  trials: 3
+  valid:
+    recall@20: 0.15212342402123424
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.temperature: 1.0
+    sampler.generator_lr: 0.0001
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler irgan: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: nmrn
+  loss: bpr
+  split: published
+  cell: movielens / mf / nmrn
+  trials: 3
+  valid:
+    recall@20: 0.16539482415394824
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler nmrn: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: sensei
+  loss: sensei
+  split: published
+  cell: movielens / mf / sensei
+  trials: 3
+  valid:
+    recall@20: 0.15942269409422694
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.nearest: 1
+    sampler.first_phase: 20
+    sampler.first_margin: 0.25
+    sampler.margin: 0.1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler sensei: 2
+  optuna: 5.1.0
