@@ -3,6 +3,7 @@
 #
 # mf, lightgcn: the winners of tuning on movielens that also led on a random split of ml-100k, by
 # half a point over the two. rans was tuned on ml-100k, and warp there and on amazon-health.
+# With mf, irgan, nmrn, sensei and directau rest on single short runs on the first two.
 # gcn: the best mean over Cora, CiteSeer and Chameleon, with the RANS paper's two-layer model.
 
 mf:
