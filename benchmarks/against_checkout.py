@@ -1,4 +1,4 @@
-"""Epoch times of this code over those of another checkout, to see that a change slowed nothing.
+"""Epoch times of this code beside those of another checkout, to see that a change slowed nothing.
 
     python benchmarks/against_checkout.py OTHER_CHECKOUT
 
@@ -15,20 +15,24 @@ from pathlib import Path
 
 from negbench.core.registry import SAMPLERS
 
+LINKS = "cora"
 CASES = [
-    *(("ml-100k", "mf", name) for name in SAMPLERS.entries if name != "feature-similarity"),
-    *(("ml-100k", "lightgcn", name) for name in ("uniform", "dns", "mixgcf", "debiased")),
-    *(("cora", "gcn", name) for name in ("uniform-pairs", "rans", "nmrn")),
+    *(("mf", name) for name in SAMPLERS.entries if name != "feature-similarity"),
+    *(("lightgcn", name) for name in ("uniform", "dns", "mixgcf", "debiased")),
+    *(("gcn", name) for name in ("uniform-pairs", "rans", "nmrn")),
 ]
+# Defaults that have changed what an epoch has to do.
+SAME_WORK = {"nmrn": {"nmrn.pool": 4}, "sensei": {"sensei.nearest": 5}}
 # Only the documented API, which every checkout has.
 SIDE = """
 import json, sys
 from negbench import api
 for line in sys.stdin:
-    settings = {"epochs": 4, "eval_every": 4}
-    preset = "paper" if "gcn" in json.loads(line) else None  # the same model in every checkout
-    where = {"device": "cpu", "threads": 1, "force": True}
-    run = api.train(*json.loads(line), settings=settings, preset=preset, **where)
+    case, settings, threads = json.loads(line)
+    settings |= {"epochs": 4, "eval_every": 4}
+    preset = "paper" if "gcn" in case else None  # the same model in every checkout
+    where = {"device": "cpu", "threads": threads, "force": True}
+    run = api.train(*case, settings=settings, preset=preset, **where)
     print(run["train_seconds"].item() / 4, flush=True)
 """
 
@@ -41,8 +45,8 @@ def start(checkout, folder):
     )
 
 
-def epoch_seconds(side, case):
-    print(json.dumps(case), file=side.stdin, flush=True)
+def epoch_seconds(side, case, threads):
+    print(json.dumps([case, SAME_WORK.get(case[2], {}), threads]), file=side.stdin, flush=True)
     return float(side.stdout.readline())
 
 
@@ -51,12 +55,22 @@ if __name__ == "__main__":
     parser.add_argument("checkout", type=Path)
     parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--samplers", nargs="+", default=list(SAMPLERS.entries))
+    parser.add_argument("--models", nargs="+", default=["mf", "lightgcn", "gcn"])
+    parser.add_argument("--dataset", default="ml-100k", help="for mf and lightgcn")
+    parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         sides = [start(root, folder) for root in (Path(__file__).parents[1], options.checkout)]
-        for case in (case for case in CASES if case[2] in options.samplers):
-            turns = [[epoch_seconds(side, case) for side in sides] for _ in range(options.turns)]
+        for model, sampler in CASES:
+            if model not in options.models or sampler not in options.samplers:
+                continue
+            case = LINKS if model == "gcn" else options.dataset, model, sampler
+            turns = [
+                [epoch_seconds(side, case, options.threads) for side in sides]
+                for _ in range(options.turns)
+            ]
             ours, theirs = map(min, zip(*turns, strict=True))
-            print(f"{', '.join(case)}: {ours:.4f} s against {theirs:.4f} s, {ours / theirs:.2f}x")
+            times = f"{ours:.4f} s against {theirs:.4f} s"
+            print(f"{', '.join(case)}: {times}, {theirs / ours:.2f}x faster", flush=True)
         for side in sides:
             side.communicate()
