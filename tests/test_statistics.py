@@ -220,6 +220,9 @@ def test_every_command_recommends_by_validation_alone(row):
     for test in ([0.9, 0.91, 0.92], [0.0, 0.5, 1.0]):  # neither its level nor its spread counts
         assert choice(best, row("lucky", test, 1, valid=[0.47, 0.48, 0.49])) == "best"
         assert choice(best, row("unlucky", [0.1] * 3, 99, valid=[0.6, 0.61, 0.62])) == "unlucky"
+    steady = row("best", np.full((3, 200), 0.5), 9, valid=[0.50, 0.51, 0.52])
+    for test in (np.full((3, 200), 0.5), np.tile([0.0, 1.0], (3, 100))):  # nor its users' spread
+        assert choice(steady, row("cheap", test, 1, valid=[0.48, 0.49, 0.50])) == "best"
 
 
 def test_a_claim_says_when_the_epochs_ran_out(row):

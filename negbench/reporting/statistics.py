@@ -89,7 +89,7 @@ class Difference:
 
 
 def compare(first: Row, second: Row, metric: str, part: str = "test") -> Difference | None:
-    """Runs keep only their test scores by user, so the users' spread is always the test's."""
+    """Runs keep only their test scores by user, so on validation the users add no noise."""
     ours, theirs = (_by_split(row, metric, part) for row in (first, second))
     if not (splits := [split for split in ours if split in theirs]):
         return None
@@ -106,7 +106,7 @@ def compare(first: Row, second: Row, metric: str, part: str = "test") -> Differe
         unknown = ONE_RUN
     else:
         sources["seeds"] = sum(map(Noise.of_mean, seeded), NO_NOISE)
-    if _has_users(first) and metric not in TIMES:
+    if _has_users(first) and metric not in TIMES and part == "test":
         a, b = (_sums(row, split, metric) for row in (first, second))
         if a and b and a.sizes.sum() > 1:
             sources["users"] = _over_users(a.sums.mean(0) - b.sums.mean(0), a.sizes)
