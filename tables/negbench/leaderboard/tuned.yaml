@@ -788,17 +788,13 @@ winners:
   split: published
   cell: amazon-electronic / mf / recommended
   trials: 4
-  started_from: movielens
   valid:
-    recall@20: 0.07483446938913735
+    recall@20: 0.08347913275503822
   set:
-    lr: 0.0026
-    l2: 0.072
+    lr: 0.015
+    l2: 0.0
     loss.temperature: 0.33
     loss.r: 1.1
-  at_edge:
-  - l2
-  - loss.temperature
   revisions:
     task recommend: 1
     model most-popular: 1
@@ -916,4 +912,144 @@ winners:
     model most-popular: 1
     model mf: 1
     sampler sensei: 2
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: debiased
+  loss: debiased
+  split: published
+  cell: amazon-electronic / mf / debiased
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.07988741090726435
+  set:
+    lr: 0.0026
+    l2: 0.072
+    loss.prior_ratio: 6.2
+    loss.co_train: true
+    loss.moment_weight: 27.0
+    loss.order_weight: 0.25
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler debiased: 1
+    loss debiased: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: srns
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / srns
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.07873871421748788
+  set:
+    lr: 0.0026
+    l2: 0.072
+    sampler.memory: 8
+    sampler.temperature: 10.0
+    sampler.alpha: 5.0
+    sampler.warm_up: 50
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler srns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: logq
+  loss: logq
+  split: published
+  cell: amazon-electronic / mf / logq
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.0644074406683796
+  set:
+    lr: 0.0026
+    l2: 0.006
+    model.unit_length: false
+    loss.temperature: null
+    loss.form: original
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler logq: 1
+    loss logq: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: mixed
+  loss: logq
+  split: published
+  cell: amazon-electronic / mf / mixed
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.06874767483056025
+  set:
+    lr: 0.0026
+    l2: 0.057
+    loss.temperature: null
+    loss.form: corrected
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mixed: 1
+    loss logq: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: in-batch
+  loss: softmax
+  split: published
+  cell: amazon-electronic / mf / in-batch
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.04492377104513916
+  set:
+    lr: 0.003
+    l2: 0.0015
+    rank_by: score
+    loss.temperature: 0.52
+  at_edge:
+  - loss.temperature
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler in-batch: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: random-walk
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / random-walk
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.0456030656250233
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.refresh: 1
+    sampler.scope: global
+    sampler.length: 5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler random-walk: 1
+    loss bpr: 1
   optuna: 5.1.0
