@@ -1053,3 +1053,70 @@ winners:
     sampler random-walk: 1
     loss bpr: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: uniform
+  loss: bpr
+  split: published
+  cell: gowalla / mf / uniform
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.14823482423531467
+  set:
+    lr: 0.0026
+    l2: 0.0015
+    sampler.refresh: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler uniform: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: dns
+  loss: bpr
+  split: published
+  cell: gowalla / mf / dns
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.1749086446309219
+  set:
+    lr: 0.0026
+    l2: 0.0015
+    sampler.pool: 16
+    sampler.top: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler dns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: debiased
+  loss: debiased
+  split: published
+  cell: gowalla / mf / debiased
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.17515623912405068
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.prior_ratio: 6.2
+    loss.co_train: true
+    loss.moment_weight: 27.0
+    loss.order_weight: 0.25
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler debiased: 1
+    loss debiased: 1
+  optuna: 5.1.0
