@@ -1120,3 +1120,24 @@ winners:
     sampler debiased: 1
     loss debiased: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: recommended
+  loss: bsl
+  split: published
+  cell: gowalla / mf / recommended
+  trials: 2
+  valid:
+    recall@20: 0.2106726094908931
+  set:
+    lr: 0.015
+    l2: 0.0
+    loss.temperature: 0.1
+    loss.r: 1.2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler recommended: 1
+    loss bsl: 1
+  optuna: 5.1.0
