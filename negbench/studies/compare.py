@@ -152,7 +152,8 @@ def compared(dataset: str, wanted: Wanted, execution: Execution) -> tuple[Compar
         if obstacle := cell.jobs()[0].obstacle:
             raise InputError(f"{cell.label} cannot run here: {obstacle.rstrip('.')}.")
 
-    trials = wanted.trials or (planner.trials if kept or on_board else USUAL_TRIALS)
+    theirs = max((cell.winner.trials for cell in kept if cell.row and cell.winner), default=None)
+    trials = wanted.trials or theirs or (planner.trials if kept or on_board else USUAL_TRIALS)
     budget = clock if wanted.seconds or not (on_board or wanted.trials or wanted.retrain) else None
     cells = _tuned(cells, named, trials, budget, execution)
     row_of = among_shipped(shipment, kept, measure(cells, execution), cells)
