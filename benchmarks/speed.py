@@ -25,6 +25,7 @@ AS_IN_PYG = {"lr": 0.003, "weight_decay": 0, "model.layers": 2, "model.dropout":
 AS_IN_PYG |= {"model.remove_targets": False, "model.input_dropout": 0, "model.output_dropout": 0}
 AGAINST_RECBOLE = [  # model, sampler, epochs, our settings, theirs
     ("mf", "uniform", 20, MF, THEIR_MF),
+    ("mf", "uniform", 20, MF | {"momentum": 0}, THEIR_MF),
     ("mf", "dns", 10, MF | {"dns.pool": 16}, THEIR_MF | {"train_neg_sample_args": POOL}),
     (
         "lightgcn",
@@ -54,7 +55,8 @@ def recbole(options):
     for model, sampler, epochs, settings, case in AGAINST_RECBOLE:
         if model in options.models:
             sides = Negbench(task, model, sampler, settings), RecBole(options.python, task, case)
-            race(f"{model}, {sampler}", *sides, epochs, "recall@20")
+            name = f"{model}, {sampler}" + ", without momentum" * ("momentum" in settings)
+            race(name, *sides, epochs, "recall@20")
 
 
 def pyg(options):
