@@ -7,7 +7,8 @@ notes:
   - >-
     The test had been seen before this protocol was fixed. On negbench's usual cut, which leaves 470 fewer pairs to train on,
     the softmax had 16.96 after the same search, and at the authors' settings the two had 17.06 and 18.20.
-    The rows at the authors' settings were added after the tuned ones were measured.
+    The rows at the authors' settings were added after the tuned ones were measured, and the last one after those.
+  - The authors draw 1,000 negatives for each row, of 1,200 items. Ours are shared by the batch, which is noisier, so the last row takes them all.
 datasets: [{name: amazon-health, ratios: [0.81245, 0.08755, 0.1], splits: 10}]
 models: [mf]
 samplers:
@@ -18,8 +19,9 @@ samplers:
     loss: softmax
     set: &theirs {model.init_std: 1, lr: 0.1, l2: 0, batch_size: 1024, epochs: 200, patience: 200, eval_every: 5, monitor: ndcg@20}
   - {label: sl-at-k at its authors' settings, name: shared, loss: sl-at-k, set: *theirs}
+  - {label: the same on every item, name: full, loss: sl-at-k, set: *theirs}
 trials: 16
-set: {sampler.k: 1000}
+set: {shared.k: 1000}
 metric: recall@20
 figures: []
 claims:
