@@ -274,7 +274,6 @@ task:
 replayed:
   task: [recommend, link]
   model: [mf, lightgcn]
-  sampler: [uniform, uniform-pairs, popularity, in-batch, logq, mixed, shared, random-walk, sensei,
-    full, dns, ahns, srns, mcns, warp, mixgcf, irgan, nmrn, unbiased, debiased, directau,
-    recommended]
-  loss: [bpr, bce, softmax, hinge, logq, debiased, bsl, ccl, psl, sl-at-k, directau]
+  sampler: [uniform, uniform-pairs, popularity, in-batch, logq, mixed, shared, random-walk, full,
+    dns, ahns, mcns, warp, mixgcf, unbiased, directau, recommended]
+  loss: [bpr, bce, softmax, hinge, logq, bsl, directau]
