@@ -26,4 +26,4 @@ set: {epochs: 5}
 metric: epoch-seconds
 figures: [epoch-time, scaling]
 claims:
-  - {text: The method is faster than DNS and PNS, better: Debiased, than: [DNS, PNS], dataset: movielens}
+  - {text: debiased is faster than DNS and PNS, better: Debiased, than: [DNS, PNS], dataset: movielens}

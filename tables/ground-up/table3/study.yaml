@@ -23,8 +23,8 @@ samplers:
   - {label: Debiased as printed, name: debiased, set: {form: printed}}
 metric: accuracy
 claims:
-  - {text: The method beats uniform sampling, better: Debiased, than: RNS}
+  - {text: debiased beats uniform sampling, better: Debiased, than: RNS}
   - {text: The printed loss beats uniform sampling, better: Debiased as printed, than: RNS}
-  - {text: The method beats the full loss, better: Debiased, than: Full (control), dataset: cora}
+  - {text: debiased beats the full loss, better: Debiased, than: Full (control), dataset: cora}
 blank:
   - {why: the files were not at hand, datasets: [wiki-cs]}

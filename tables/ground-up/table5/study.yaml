@@ -29,11 +29,11 @@ samplers:
 seeds: 3
 metric: ndcg@20
 claims:
-  - text: The method beats every baseline
+  - text: debiased beats every baseline
     better: Debiased
     than: &baselines [RNS, PNS, LogQ, DNS, SENSEI, MCNS, AHNS, IRGAN, NMRN, MixGCF]
   - {text: The printed loss beats every baseline, better: Debiased as printed, than: *baselines}
-  - {text: The method beats uniform sampling, better: Debiased, than: RNS}
+  - {text: debiased beats uniform sampling, better: Debiased, than: RNS}
   - {text: Hard negatives beat uniform ones, better: DNS, than: RNS}
 blank:
   - {why: the files were not at hand, datasets: [pinterest, lastfm]}
