@@ -1141,3 +1141,23 @@ winners:
     sampler recommended: 1
     loss bsl: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: mf
+  sampler: directau
+  loss: directau
+  split: published
+  cell: movielens / mf / directau
+  trials: 3
+  valid:
+    recall@20: 0.15676841406768413
+  set:
+    lr: 0.003
+    l2: 0.0
+    loss.gamma: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler directau: 1
+    loss directau: 1
+  optuna: 5.1.0
