@@ -1161,3 +1161,39 @@ winners:
     sampler directau: 1
     loss directau: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: ials
+  sampler: ''
+  loss: ''
+  split: published
+  cell: gowalla / ials
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.03917843111407478
+  set:
+    model.unobserved: 0.099
+    model.l2: 0.012
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model ials: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: gf-cf
+  sampler: ''
+  loss: ''
+  split: published
+  cell: gowalla / gf-cf
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.2027305727402866
+  set:
+    model.rank: 256
+    model.low_pass: 0.3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model gf-cf: 1
+  optuna: 5.1.0
