@@ -30,6 +30,16 @@ def ials_loss(users, items, unobserved=0.3, l2=0.01):
     return (liked * (s - 1) ** 2).sum() + unobserved * s.square().sum() + l2 * penalty
 
 
+def test_ials_at_its_defaults_does_not_shrink_to_zero_on_a_large_sparse_log():
+    random, n, groups = np.random.default_rng(0), 20_000, 10
+    users = np.repeat(np.arange(n), 5)
+    items = groups * random.integers(n // groups, size=len(users)) + users % groups
+    graph = Graph(torch.from_numpy(np.unique(np.c_[users, n + items], axis=0)), 2 * n, n)
+    for unobserved, learns in ((None, True), (0.3, False)):
+        model = Ials(Ials.Config(dim=16, unobserved=unobserved), graph)
+        assert bool(model.view.embeddings.norm(dim=1).median() > 0.01) == learns
+
+
 def test_ials_descends_to_a_point_where_its_loss_has_no_gradient():
     losses = [ials_loss(*ials_rows(sweeps=n)) for n in (1, 2, 3, 6, 12)]
     assert losses == sorted(losses, reverse=True)

@@ -23,7 +23,7 @@ from negbench.models.view import View
 class Ials(Reference):
     class Config(Settings):
         dim: Width = 64
-        unobserved: PositiveFloat = 0.3  # alpha_0
+        unobserved: PositiveFloat | None = None  # alpha_0; None: it follows the density
         l2: PositiveFloat = 0.01
         scaling: NonNegativeFloat = 1.0  # nu: a row's penalty is l2 * its total weight ** nu
         sweeps: PositiveInt = 12
@@ -43,6 +43,8 @@ class Ials(Reference):
     def __init__(self, config: Config, graph: Graph) -> None:
         check_fits("ials", 6 * graph.n_nodes * config.dim, graph.device, "Lower model.dim.")
         self.config = config
+        # A fixed weight would drown the few pairs of a sparse log, and shrink every row to zero.
+        self.unobserved = config.unobserved or min(0.3, 12 * graph.density)
         start = torch.randn(graph.n_nodes, config.dim, generator=torch.Generator().manual_seed(0))
         self.view = View((0.1 * config.dim**-0.5 * start).to(graph.device), graph.first_target)
         users, items = self.view.embeddings.tensor_split([graph.first_target])
@@ -57,8 +59,8 @@ class Ials(Reference):
     def _improve(self, rows: Tensor, fixed: Tensor, pairs: PairSet) -> None:
         """For each row x: (alpha_0 E'E + sum of its e e' + lambda) x = sum of its e, in place."""
         config = self.config
-        gram = config.unobserved * fixed.T @ fixed
-        weights = pairs.lengths[:, None] + config.unobserved * len(fixed)
+        gram = self.unobserved * fixed.T @ fixed
+        weights = pairs.lengths[:, None] + self.unobserved * len(fixed)
         penalty = config.l2 * weights**config.scaling
 
         def left_side(x: Tensor, less: float = 0) -> Tensor:

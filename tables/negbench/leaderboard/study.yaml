@@ -6,7 +6,8 @@ notes:
   - Shipped times are CPU seconds of one thread, on a machine that had other work.
   - >-
     On amazon-electronic the next trials double a row's temperature, if it has one, and multiply its L2 by 12. On gowalla the second
-    takes three quarters of the temperature, or else a quarter of the L2. The factors come from the validation of uniform and recommended.
+    takes three quarters of the temperature, or else a quarter of the L2. The factors come from the validation of uniform, recommended and ials,
+    which has one of its own.
   - No row has refit, so those on gowalla are about a point below figures from its whole training file.
 datasets:
   - movielens
@@ -19,7 +20,7 @@ datasets:
     samplers: {lightgcn: [uniform, dns, mixgcf, debiased, recommended]}
     tuned_from: movielens
     trials: 2
-    steps: &weaker [{loss.temperature: 0.75}, {l2: 0.25}]
+    steps: &weaker [{model.unobserved: 0.07}, {loss.temperature: 0.75}, {l2: 0.25}]
   - {name: yelp2018, models: *plain, tuned_from: movielens, trials: 2, steps: *weaker}
 models: [mf, lightgcn, most-popular, ease, ials, gf-cf]
 samplers:
