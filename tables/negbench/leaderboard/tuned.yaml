@@ -1170,9 +1170,9 @@ winners:
   trials: 2
   started_from: movielens
   valid:
-    recall@20: 0.03917843111407478
+    recall@20: 0.15503715121466716
   set:
-    model.unobserved: 0.099
+    model.unobserved: 0.0069
     model.l2: 0.012
   revisions:
     task recommend: 1
