@@ -669,3 +669,25 @@ winners:
     sampler nmrn: 1
     loss bpr: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: sensei
+  loss: sensei
+  split: published
+  cell: movielens / lightgcn / SENSEI
+  trials: 8
+  valid:
+    recall@20: 0.14897146648971465
+  set:
+    lr: 0.0063
+    l2: 0.00031
+    sampler.nearest: 7
+    sampler.first_phase: 39
+    sampler.first_margin: 0.27
+    sampler.margin: 0.0021
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler sensei: 2
+  optuna: 5.1.0
