@@ -8,6 +8,7 @@ notes:
     On amazon-electronic the next trials double a row's temperature, if it has one, and multiply its L2 by 12. On gowalla the second
     takes three quarters of the temperature, or else a quarter of the L2. The factors come from the validation of uniform, recommended and ials,
     which has one of its own.
+  - The lightgcn rows on movielens are those of Ground-Up's Table 1, with its 8 trials each.
   - No row has refit, so those on gowalla are about a point below figures from its whole training file.
 datasets:
   - movielens

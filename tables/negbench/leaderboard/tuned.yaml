@@ -1197,3 +1197,319 @@ winners:
     model most-popular: 1
     model gf-cf: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: uniform
+  loss: bpr
+  cell: movielens / lightgcn / uniform
+  trials: 8
+  valid:
+    recall@20: 0.16605839416058393
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.003
+    schedule: constant
+    l2: 1.0e-05
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.k: 1
+    sampler.refresh: 1
+    sampler.even_anchors: false
+- dataset: movielens
+  model: lightgcn
+  sampler: popularity
+  loss: bpr
+  cell: movielens / lightgcn / popularity
+  trials: 8
+  valid:
+    recall@20: 0.16290643662906437
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.01
+    schedule: constant
+    l2: 0.0004
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.k: 1
+    sampler.refresh: 1
+    sampler.exponent: 0.5
+- dataset: movielens
+  model: lightgcn
+  sampler: logq
+  loss: logq
+  cell: movielens / lightgcn / logq
+  trials: 8
+  valid:
+    recall@20: 0.16323822163238222
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.03
+    schedule: constant
+    l2: 0.0004
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: true
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.k: 128
+    sampler.uniform: 0
+    sampler.form: corrected
+    loss.cosine: false
+    loss.temperature: 0.1
+- dataset: movielens
+  model: lightgcn
+  sampler: dns
+  loss: bpr
+  cell: movielens / lightgcn / dns
+  trials: 8
+  valid:
+    recall@20: 0.17601194426011943
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.01
+    schedule: constant
+    l2: 0.0004
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.k: 1
+    sampler.pool: 8
+    sampler.top: 1
+- dataset: movielens
+  model: lightgcn
+  sampler: mcns
+  loss: hinge
+  cell: movielens / lightgcn / mcns
+  trials: 8
+  valid:
+    recall@20: 0.17020570670205706
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.003
+    schedule: constant
+    l2: 0.0004
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.alpha: 0.75
+    sampler.steps: 5
+    sampler.nearby: 100
+    loss.margin: 1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: ahns
+  loss: bpr
+  cell: movielens / lightgcn / ahns
+  trials: 8
+  valid:
+    recall@20: 0.1745189117451891
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.01
+    schedule: constant
+    l2: 0.0004
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.k: 1
+    sampler.pool: 8
+    sampler.alpha: 0.5
+    sampler.beta: 16.0
+    sampler.p: -2.0
+- dataset: movielens
+  model: lightgcn
+  sampler: irgan
+  loss: bce
+  cell: movielens / lightgcn / irgan
+  trials: 8
+  valid:
+    recall@20: 0.15560716655607165
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.01
+    schedule: constant
+    l2: 1.0e-05
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.k: 1
+    sampler.refresh: 1
+    sampler.dim: 32
+    sampler.temperature: 0.5
+    sampler.generator_lr: 0.0001
+    sampler.generator_batch: 64
+- dataset: movielens
+  model: lightgcn
+  sampler: nmrn
+  loss: bpr
+  cell: movielens / lightgcn / nmrn
+  trials: 8
+  valid:
+    recall@20: 0.16340411413404113
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.003
+    schedule: constant
+    l2: 0.0004
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.pool: 4
+    sampler.dim: 32
+- dataset: movielens
+  model: lightgcn
+  sampler: mixgcf
+  loss: bpr
+  cell: movielens / lightgcn / mixgcf
+  trials: 8
+  valid:
+    recall@20: 0.17468480424684804
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.01
+    schedule: constant
+    l2: 0.001
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.pool: 8
+- dataset: movielens
+  model: lightgcn
+  sampler: debiased
+  loss: debiased
+  cell: movielens / lightgcn / debiased
+  trials: 8
+  valid:
+    recall@20: 0.17352355673523556
+  set:
+    epochs: 300
+    batch_size: 8192
+    lr: 0.01
+    schedule: constant
+    l2: 0.0004
+    weight_decay: 0.0
+    patience: 16
+    to_beat: null
+    eval_every: 1
+    monitor: recall@20
+    monitor_users: 8192
+    track: false
+    model.dim: 64
+    model.unit_length: false
+    model.init_std: 0.1
+    model.layers: 2
+    sampler.k: 8
+    sampler.tau: null
+    sampler.form: normalised
+    sampler.prior_ratio: 20.0
+    sampler.prior: null
+    sampler.adaptive: true
+    sampler.propensity: learned
+    sampler.co_train: true
+    sampler.moment_weight: 10.0
+    sampler.order_weight: 0.1
+    sampler.hidden: 32
+    sampler.floor: 0.01
+- dataset: movielens
+  model: lightgcn
+  sampler: sensei
+  loss: sensei
+  split: published
+  cell: movielens / lightgcn / sensei
+  trials: 8
+  valid:
+    recall@20: 0.14897146648971465
+  set:
+    lr: 0.0063
+    l2: 0.00031
+    sampler.nearest: 7
+    sampler.first_phase: 39
+    sampler.first_margin: 0.27
+    sampler.margin: 0.0021
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler sensei: 2
+  optuna: 5.1.0
