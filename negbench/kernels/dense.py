@@ -57,7 +57,8 @@ def product_gradients(
     if upstream.dtype == right.dtype:
         for_right = None if left is None else linear(left.T, upstream.T, recurring=True).T
         return linear(upstream, right.T, recurring=True), for_right
-    for_right = None if left is None else (upstream.T @ left.to(upstream.dtype)).float()
+    # The small factor is the cheaper one to transpose.
+    for_right = None if left is None else (left.to(upstream.dtype).T @ upstream).float().T
     return (upstream @ right.to(upstream.dtype)).float(), for_right
 
 

@@ -110,10 +110,10 @@ class Debiased(Loss):
         self.register_buffer("mean_propensity", torch.tensor(self.prior.c))
 
     def forward(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
-        config, valid, g = self.config, negatives.valid, Lists(*negatives.scores(batch, scorer))
-        all_g = torch.column_stack([g.i.detach(), g.j.detach()])
-        all_phi = self._propensities(*negatives.listed(batch), all_g, scorer)
-        phi = Lists(*first_and_rest(all_phi))
+        config, valid = self.config, negatives.valid
+        anchors, targets, all_g = negatives.listed_with_scores(batch, scorer)
+        all_phi = self._propensities(anchors, targets, all_g.detach(), scorer)
+        g, phi = (Lists(*first_and_rest(values)) for values in (all_g, all_phi))
         self.mean_propensity.lerp_(phi.i.detach().mean(), 0.1)
 
         co_trained = config.co_train and config.form != "exact"
@@ -124,7 +124,7 @@ class Debiased(Loss):
             # Nothing holds phi near c, and a smaller c / phi would only strengthen the L2.
             loss = loss / (self.prior.c / phi.i.detach()).mean()
         loss = loss.add((phi.i - self.prior.c).square(), alpha=config.moment_weight)
-        disorder = list_mle(all_phi, all_g, pad(valid, (1, 0), value=True))
+        disorder = list_mle(all_phi, all_g.detach(), pad(valid, (1, 0), value=True))
         return loss.add(disorder, alpha=config.order_weight)
 
     def risk(self, g: Lists, phi: Lists, valid: Tensor) -> Tensor:

@@ -41,8 +41,14 @@ class Negatives:
 
     def scores(self, batch: Batch, scorer: View) -> tuple[Tensor, Tensor]:
         """The positives' scores (batch,) and the negatives' (batch, k)."""
-        listed = torch.cat([batch.positives[:, None], self.targets], 1)
-        return first_and_rest(scorer.score(batch.anchors, listed))
+        return first_and_rest(scorer.score(batch.anchors, self.listed(batch)[1]))
+
+    def listed_with_scores(self, batch: Batch, scorer: View) -> tuple[Tensor, Tensor, Tensor]:
+        """Both ends, and the scores (batch, 1 + k)."""
+        anchors, targets = self.listed(batch)
+        if type(self).scores is Negatives.scores:
+            return anchors, targets, scorer.score(batch.anchors, targets)
+        return anchors, targets, torch.column_stack(self.scores(batch, scorer))
 
     @property
     def known_law(self) -> Law:
@@ -80,7 +86,8 @@ class Negatives:
 
     def counts(self) -> Tensor:
         """Each row's number of valid negatives (batch,)."""
-        return self.valid.sum(1, dtype=torch.int32)
+        valid = self.valid
+        return valid.flatten().int() if valid.shape[1] == 1 else valid.sum(1, dtype=torch.int32)
 
     def squared_norm(self, batch: Batch, scorer: View) -> Tensor:
         """The sum over the batch's learned rows, once per occurrence.

@@ -42,6 +42,7 @@ class View:
     penalty: Tensor | None = None  # a scalar that the model adds to the batch's mean loss
     cosine = False
     by_row = False  # whether two rows of a batch may score differently with the same anchor
+    norms_are_read = True  # the training loop needs only their gradient
     _unscaled: Tensor  # of a view by cosine
     _with_gradients: bool
     anchor_dropout = 0.0  # where a gradient is taken, and before any scaling to unit length
@@ -146,7 +147,7 @@ class View:
     def squared_norm(self, nodes: Tensor, weights: Tensor) -> Tensor:
         """The weighted sum over these nodes' rows of the first layer, for the L2 penalty."""
         assert self._layers[0] is not None
-        return squared_norm(self._layers[0], nodes, weights)
+        return squared_norm(self._layers[0], nodes, weights, self.norms_are_read)
 
     def heads(self) -> Sequence["View"]:
         """The ways of scoring whose losses are added up. Evaluation uses `score` alone."""

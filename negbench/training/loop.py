@@ -238,6 +238,7 @@ class Trainer:
         counts = negatives.counts()
         terms, weights = [rows], [self.sampler.counted(counts) * (1 / len(batch))]
         if self.settings.l2:
+            scorer.norms_are_read = False
             terms.append(negatives.squared_norm(batch, scorer))
             weights.append(rows.new_full((), self.settings.l2 / 2 / len(batch)))
         if scorer.penalty is not None:

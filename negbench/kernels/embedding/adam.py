@@ -9,10 +9,12 @@ import torch
 from torch import Tensor
 
 from negbench.kernels.compiler.jit import Array, array, is_cpu_float, kernel, prange, threads_for
+from negbench.kernels.compiler.simd import prefetch
 from negbench.kernels.embedding.gradients import LentGradient
 
 _ENGINE = torch.autograd.Variable._execution_engine
 _BETA2, _EPSILON = 0.999, 1e-8
+_AHEAD = 8  # rows, which the cache is asked for early
 _TINY = 1e-30  # an idle row's moments would decay into denormal numbers, which are slow
 
 
@@ -147,7 +149,12 @@ def _step_own_rows(
     parts: int,
 ) -> None:
     width = len(weights) // len(visited)
-    for row in rows:
+    tables = weights.reshape(-1, width), gradients.reshape(-1, width), v.reshape(-1, width)
+    for place, row in enumerate(rows):
+        soon = rows[min(place + _AHEAD, len(rows) - 1)]
+        if parts == 1 or (soon >> 6) % parts == part:
+            for table in tables:
+                prefetch(table, soon, 0)
         if (parts > 1 and (row >> 6) % parts != part) or visited[row] == step:
             continue
         kept = np.exp(np.float32(np.log(_BETA2)) * (np.float32(step) - visited[row]))

@@ -14,7 +14,7 @@ from negbench.kernels.compiler.jit import (
     is_cpu_float,
     kernel,
 )
-from negbench.kernels.compiler.simd import LANES, add_scaled, dot, load, store, zeros
+from negbench.kernels.compiler.simd import LANES, add_scaled, dot, load, prefetch, store, zeros
 from negbench.kernels.embedding.gradients import gradient_table
 
 
@@ -49,6 +49,7 @@ class _Bpr(torch.autograd.Function):
 
 
 _TRIPLES = "f4[:, ::1], i8[::1], i8[::1], i8[::1]"
+_AHEAD = 6  # triples, whose rows the cache is asked for early
 
 
 @kernel(f"UniTuple(f4[::1], 2)({_TRIPLES})")
@@ -60,7 +61,10 @@ def _losses(
         u, i, j = anchors[b], positives[b], negatives[b]
         check_index(min(u, i, j), len(table))
         check_index(max(u, i, j), len(table))
+        soon = min(b + _AHEAD, len(anchors) - 1)
         for column in range(0, table.shape[1], LANES):
+            for row in anchors[soon], positives[soon], negatives[soon]:
+                prefetch(table, row, column)
             difference = add_scaled(load(table, j, column), -1, load(table, i, column))
             gaps[b] += dot(load(table, u, column), difference)
     for b in range(len(gaps)):
@@ -82,7 +86,11 @@ def _add_gradient(
 ) -> None:
     for b in range(len(anchors)):
         u, i, j, weight = anchors[b], positives[b], negatives[b], slopes[b] * upstream[b]
+        soon = min(b + _AHEAD, len(anchors) - 1)
         for column in range(0, table.shape[1], LANES):
+            for row in anchors[soon], positives[soon], negatives[soon]:
+                prefetch(table, row, column)
+                prefetch(gradient, row, column)
             anchor = add_scaled(zeros(), weight, load(table, u, column))
             difference = add_scaled(load(table, j, column), -1, load(table, i, column))
             store(gradient, u, column, add_scaled(load(gradient, u, column), weight, difference))

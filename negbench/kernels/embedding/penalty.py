@@ -18,10 +18,14 @@ from negbench.kernels.embedding.gather import gather_plain
 from negbench.kernels.embedding.gradients import gradient_table
 
 
-def squared_norm(table: Tensor, nodes: Tensor, weights: Tensor) -> Tensor:
-    """The sum of `weights * |table[nodes]| ** 2`. The weights are constants, and broadcast."""
-    compiled = is_cpu_float(table)
-    total: Tensor = (_SquaredNorm.apply if compiled else squared_norm_plain)(table, nodes, weights)
+def squared_norm(table: Tensor, nodes: Tensor, weights: Tensor, read: bool = True) -> Tensor:
+    """The sum of `weights * |table[nodes]| ** 2`. The weights are constants, and broadcast.
+
+    Unless it is `read`, only its gradient is right, which saves a pass over the table.
+    """
+    if not is_cpu_float(table):
+        return squared_norm_plain(table, nodes, weights)
+    total: Tensor = _SquaredNorm.apply(table, nodes, weights, read)
     return total
 
 
@@ -31,19 +35,19 @@ def squared_norm_plain(table: Tensor, nodes: Tensor, weights: Tensor) -> Tensor:
 
 class _SquaredNorm(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, table: Tensor, nodes: Tensor, weights: Tensor) -> Tensor:
+    def forward(ctx: Any, table: Tensor, nodes: Tensor, weights: Tensor, read: bool) -> Tensor:
         ctx.save_for_backward(table)
         flat = (array(tensor).reshape(-1) for tensor in (nodes, weights.expand_as(nodes)))
         ctx.rows = _each_once(len(table), *flat)
-        return torch.scalar_tensor(float(_total(array(table), *ctx.rows)))
+        return torch.scalar_tensor(float(_total(array(table), *ctx.rows)) if read else torch.nan)
 
     @staticmethod
     @first_order
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, None, None]:
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         (table,) = ctx.saved_tensors
         gradient, for_autograd = gradient_table(table, ctx.rows[0])
         _add_gradient(array(table), *ctx.rows, 2 * upstream.item(), array(gradient))
-        return for_autograd, None, None
+        return for_autograd, None, None, None
 
 
 @kernel("Tuple((i8[::1], f4[::1]))(i8, i8[::1], f4[::1])")
