@@ -120,13 +120,15 @@ def test_pair_mlp(op, hidden, device):
 
 
 @pytest.mark.parametrize("op", [masked_logsumexp, masked_logsumexp_plain])
-def test_masked_logsumexp(op, device):
+@pytest.mark.parametrize(("rows", "k"), [(30, 21), (600, 8), (3, 1)])
+def test_masked_logsumexp(op, rows, k, device):
     torch.manual_seed(0)
-    valid = torch.rand(30, 21) < torch.linspace(0, 1, 30)[:, None]  # the first row has nothing
+    valid = torch.rand(rows, k) < torch.linspace(0, 1, rows)[:, None]  # the first row has nothing
+    assert op(torch.full((1, k), torch.nan, device=device), valid[-1:].to(device)).isnan().all()
     assert_agree(
         lambda x: torch.nn.functional.softplus(op(x, valid.to(device), 5.0)),
         lambda x: ((5 * x).exp() * valid).sum(1).log1p(),
-        [10 * torch.randn(30, 21)],
+        [10 * torch.randn(rows, k)],
         device,
     )
 

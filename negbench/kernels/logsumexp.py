@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.kernels.compiler.elementary import exp
+from negbench.kernels.compiler.elementary import exp, log
 from negbench.kernels.compiler.jit import (
     Array,
     array,
@@ -21,6 +21,7 @@ from negbench.kernels.dense import linear
 from negbench.kernels.tiles import in_tiles
 
 _NOTHING = -1e30  # finite, so that a row without a valid score has a gradient that is a number
+_SHORT, _LISTS = 16, 256  # the longest row that fills no vector; such rows at once
 
 
 def masked_logsumexp(scores: Tensor, valid: Tensor, scale: float = 1.0) -> Tensor:
@@ -49,7 +50,11 @@ class _MaskedLogSumExp(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, scores: Tensor, valid: Tensor, scale: float) -> Tensor:
         powers = scores.clone(memory_format=torch.contiguous_format)
-        sums, factors = _exponentiated(powers, valid, powers, scale)
+        if scores.shape[1] <= _SHORT:
+            found = _exponentiate_short(array(powers), array(valid), scale)
+            sums, factors = map(torch.from_numpy, found)
+        else:
+            sums, factors = _exponentiated(powers, valid, powers, scale)
         ctx.save_for_backward(powers, factors)
         return sums
 
@@ -95,6 +100,34 @@ def exponentiate_row(scores: Array, valid: Array, scale: float) -> tuple[np.floa
         scores[j] = power = np.float32(0) if gap < np.float32(-80) else exp(gap)
         total += power
     return largest + np.log(total), np.float32(scale / total if largest > nothing else 0)
+
+
+@kernel("UniTuple(f4[::1], 2)(f4[:, ::1], b1[:, ::1], f4)")
+def _exponentiate_short(scores: Array, valid: Array, scale: float) -> tuple[Array, Array]:
+    """The same for every row. They lie side by side, so that one instruction serves many."""
+    (rows, k), nothing = scores.shape, np.float32(_NOTHING)
+    sums, factors = np.empty(rows, np.float32), np.empty(rows, np.float32)
+    own, (largest, total) = np.empty((k, _LISTS), np.float32), np.empty((2, _LISTS), np.float32)
+    for first in range(0, rows, _LISTS):
+        some, kept = scores[first : first + _LISTS], valid[first : first + _LISTS]
+        largest[:], total[:] = nothing, 0
+        for j in range(k):
+            for b in range(len(some)):
+                scaled = np.float32(scale * some[b, j])
+                own[j, b] = logit = scaled if kept[b, j] else nothing
+                largest[b] = logit if logit > largest[b] else largest[b]
+        for j in range(k):
+            for b in range(len(some)):
+                gap = own[j, b] - largest[b]
+                own[j, b] = power = np.float32(0) if gap < np.float32(-80) else exp(gap)
+                total[b] += power
+        for b in range(len(some)):
+            sums[np.uint64(first + b)] = largest[b] + log(total[b])
+            factors[np.uint64(first + b)] = scale / total[b] if largest[b] > nothing else 0
+        for b in range(len(some)):
+            for j in range(k):
+                some[b, j] = own[j, b]
+    return sums, factors
 
 
 @kernel("void(f4[::1], i2[::1])")
