@@ -47,20 +47,20 @@ class Adam(torch.optim.Adam):
         self.compiled = all(is_cpu_float(p) and p.is_contiguous() for p in everything)
         self.views: dict[Tensor, list[Array]] = {}  # of each parameter and its state
         self.lent = {table: LentGradient(table) for table in lent if self.compiled}
-        self.by_rows = set() if momentum or weight_decay else set(self.lent)
+        self.by_rows = not (momentum or weight_decay)
 
     def descend(self, terms: Sequence[Tensor], weights: Sequence[Tensor]) -> None:
         """One step down the weighted sum of `terms`. Gradients from before it do not count."""
         (group,) = self.param_groups
         for parameter in group["params"]:
-            parameter.grad = self.lent[parameter].start() if parameter in self.lent else None
+            parameter.grad = lent.start() if (lent := self.lent.get(parameter)) else None
         # What `torch.autograd.backward` calls, after checks that take a tenth of a small step.
         _ENGINE.run_backward(tuple(terms), tuple(weights), False, False, (), True, True)
         if not self.compiled:
             self.step()
         for parameter in group["params"]:
-            if self.compiled and parameter.grad is not None:
-                self._update(parameter, array(parameter.grad), group)
+            if self.compiled and (gradient := parameter.grad) is not None:
+                self._update(parameter, array(gradient), group)
             parameter.grad = None
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
@@ -69,21 +69,24 @@ class Adam(torch.optim.Adam):
 
     def _update(self, parameter: Tensor, gradient: Array, group: dict[str, Any]) -> None:
         count, weights, first, v = self.views.get(parameter) or self._first_views(parameter)
-        count += 1
-        steps, beta1 = int(count[0]), group["betas"][0]
+        steps, beta1 = int(count[0]) + 1, group["betas"][0]
+        count[0] = steps
         rate, spread = group["lr"] / (1 - beta1**steps), (1 - _BETA2**steps) ** -0.5
         operands = weights, gradient.ravel(), first, v, rate, spread
-        if parameter in self.by_rows:
-            rows, width = self.lent[parameter].rows(), parameter.shape[1]
+        lent = self.lent.get(parameter)
+        if lent and self.by_rows:
+            rows, width = lent.rows(), parameter.shape[1]
             _step_rows(*operands, rows, steps, threads_for(len(rows) * width // 4))
+            return
+        # A table that fits the cache is better left with the one core that wrote its gradient.
+        parts = threads_for(len(weights) // (1 if lent and not lent.is_by_rows else 16))
+        if parts == 1:  # a threaded kernel takes longer to start than a small parameter does
+            _step_part(*operands, beta1, group["weight_decay"])
         else:
-            # A table that fits the cache is better left with the one core that wrote its gradient.
-            scattered = parameter not in self.lent or self.lent[parameter].is_by_rows
-            work = len(weights) // (16 if scattered else 1)
-            _step(*operands, beta1, group["weight_decay"], threads_for(work))
+            _step(*operands, beta1, group["weight_decay"], parts)
 
     def _first_views(self, parameter: Tensor) -> list[Array]:
-        state, by_rows = self.state[parameter], parameter in self.by_rows
+        state, by_rows = self.state[parameter], self.by_rows and parameter in self.lent
         first = "visited" if by_rows else "exp_avg"  # each row's last step, or the first moment
         if not state:
             state["step"], state["exp_avg_sq"] = torch.zeros(()), torch.zeros_like(parameter)
