@@ -412,8 +412,11 @@ def test_no_kernel_depends_on_the_number_of_threads():
         dropped = dropout(MeanOfPowers(graph.adjacency, 2)(table), 0.5)
         optimiser.descend([dropped], [table.detach()])
         assert torch.get_num_threads() == threads
-        results.append(table)
-    assert torch.equal(*results)
+        anchors = torch.randint(300, (9001,))
+        drawn, _ = NonNeighbours(graph).draw(anchors, 16, torch.Generator().manual_seed(0))
+        narrow = table[:, :70]
+        results.append((table, drawn, score_pairs(narrow, narrow, anchors, drawn)))
+    assert all(map(torch.equal, *results))
 
 
 @pytest.mark.parametrize("op", [best_of, best_of_plain])

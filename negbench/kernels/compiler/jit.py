@@ -142,3 +142,13 @@ def check_index(index: int, size: int) -> None:
     """Kernels index unchecked, and node numbers may come from a user's sampler."""
     if not 0 <= index < size:
         raise IndexError("a node number is out of range")
+
+
+@kernel("void(i8[::1], i8)")
+def check_indices(indices: Array, size: int) -> None:
+    """Before a threaded kernel, within which an error would be lost."""
+    highest = np.uint64(0)  # a negative number is then a huge one
+    for n in range(len(indices)):
+        highest = max(highest, np.uint64(indices[n]))
+    if len(indices):
+        check_index(np.int64(highest), size)

@@ -9,10 +9,12 @@ from torch import Tensor
 from negbench.kernels.compiler.jit import (
     Array,
     array,
-    check_index,
+    check_indices,
     first_order,
     is_cpu_float,
     kernel,
+    prange,
+    threads_for,
 )
 from negbench.kernels.compiler.simd import LANES, add_scaled, dot, load, prefetch, store, zeros
 from negbench.kernels.embedding.gather import gather_plain
@@ -37,7 +39,15 @@ def score_pairs_plain(left: Tensor, right: Tensor, anchors: Tensor, targets: Ten
 
 
 def _scores(*operands: Tensor) -> Tensor:
-    return torch.from_numpy(_dots(*map(array, operands)))
+    left, right, anchors, targets = map(array, operands)
+    check_indices(anchors, len(left))
+    check_indices(targets.ravel(), len(right))
+    scores, parts = np.zeros(targets.shape, np.float32), threads_for(2 * targets.size)
+    if parts == 1:
+        _dots(left, right, anchors, targets, scores)
+    else:
+        _dots_in_parts(left, right, anchors, targets, scores, parts)
+    return torch.from_numpy(scores)
 
 
 class _ScorePairs(torch.autograd.Function):
@@ -60,15 +70,14 @@ class _ScorePairs(torch.autograd.Function):
         return for_left, for_right, None, None
 
 
-@kernel("f4[:, ::1](f4[:, ::1], f4[:, ::1], i8[::1], i8[:, ::1])")
-def _dots(left: Array, right: Array, anchors: Array, targets: Array) -> Array:
-    scores, flat, k = np.zeros(targets.shape, np.float32), targets.ravel(), targets.shape[1]
-    width = left.shape[1]
+_PAIRS = "f4[:, ::1], f4[:, ::1], i8[::1], i8[:, ::1], f4[:, ::1]"
+
+
+@kernel(f"void({_PAIRS})")
+def _dots(left: Array, right: Array, anchors: Array, targets: Array, scores: Array) -> None:
+    flat, k, width = targets.ravel(), targets.shape[1], left.shape[1]
     whole = width - width % LANES
     for b in range(len(anchors)):
-        check_index(anchors[b], len(left))
-        for j in range(k):
-            check_index(targets[b, j], len(right))
         for column in range(0, whole, LANES):
             prefetch(left, anchors[min(b + _ROWS_AHEAD, len(anchors) - 1)], column)
             anchor = load(left, anchors[b], column)
@@ -81,7 +90,16 @@ def _dots(left: Array, right: Array, anchors: Array, targets: Array) -> Array:
             for d in range(np.uint64(whole), np.uint64(width)):
                 total += left[first, d] * right[second, d]
             scores[b, j] += total
-    return scores
+
+
+@kernel(f"void({_PAIRS}, i8)", threaded=True)
+def _dots_in_parts(
+    left: Array, right: Array, anchors: Array, targets: Array, scores: Array, parts: int
+) -> None:
+    size = len(anchors) // parts + 1
+    for part in prange(parts):
+        a, b = size * part, size * (part + 1)
+        _dots(left, right, anchors[a:b], targets[a:b], scores[a:b])
 
 
 @kernel("Tuple((u8[::1], u8[::1]))(f4[:, ::1])")

@@ -9,7 +9,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from negbench.kernels.compiler.jit import Array, array, check_index, fresh_seed, kernel, random_bits
+from negbench.kernels.compiler.jit import (
+    Array,
+    array,
+    check_indices,
+    fresh_seed,
+    kernel,
+    prange,
+    random_bits,
+    threads_for,
+)
 from negbench.kernels.compiler.simd import LANES, lowest_bit, prefetch
 from negbench.kernels.graph import Graph
 
@@ -32,7 +41,13 @@ class GuessAndCheck:
     def draw(self, anchors: Tensor, k: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
         tables = *self.forbidden, self.word_starts, self.words
         rows = array(self.stored(anchors))
-        targets, valid = _draw(*tables, *self.targets, rows, k, fresh_seed(generator))
+        check_indices(rows, len(self.word_starts) - 1)
+        targets, valid = np.empty((len(rows), k), np.int64), np.ones((len(rows), k), np.bool_)
+        given = *tables, *self.targets, rows, targets, valid, fresh_seed(generator)
+        if (parts := threads_for(2 * targets.size)) == 1:
+            _draw(*given, 0, 1)
+        else:
+            _draw_in_parts(*given, parts)
         return torch.from_numpy(targets), torch.from_numpy(valid)
 
 
@@ -77,9 +92,10 @@ def _marked(words: Array, places: Array, numbers: Array) -> Array:
     return numbers[:count]
 
 
-@kernel(
-    "Tuple((i8[:, ::1], b1[:, ::1]))(i8[::1], i8[::1], i8[::1], i8[::1], i8, i8, i8[::1], i8, i8)"
-)
+_GIVEN = "i8[::1], i8[::1], i8[::1], i8[::1], i8, i8, i8[::1], i8[:, ::1], b1[:, ::1], i8"
+
+
+@kernel(f"void({_GIVEN}, i8, i8)")
 def _draw(
     starts: Array,
     columns: Array,
@@ -88,22 +104,25 @@ def _draw(
     first_target: int,
     n_targets: int,
     anchors: Array,
-    k: int,
+    targets: Array,
+    valid: Array,
     seed: int,
-) -> tuple[Array, Array]:
-    targets, valid = np.empty((len(anchors), k), np.int64), np.ones((len(anchors), k), np.bool_)
+    part: int,
+    parts: int,
+) -> None:
+    k = targets.shape[1]
     rows = _DRAWS_AT_ONCE // max(k, 1) + 1
     doubted, places = np.empty(rows * k, np.int64), np.empty(rows * k, np.int64)
     firsts, masks = np.empty(rows, np.int64), np.empty(rows, np.int64)
     as_floats = words.view(np.float32).reshape(1, -1)  # which `prefetch` counts in
-    for top in range(0, len(anchors), rows):
+    size = (len(anchors) // rows // parts + 1) * rows
+    for top in range(size * part, min(size * (part + 1), len(anchors)), rows):
         # Each guess's bit is found, read and judged in a loop of its own, so that reads overlap.
         own, flat = anchors[top : top + rows], targets[top : top + rows].ravel()
         count = len(flat)
         for n in range(count):
             doubted[n], flat[n] = n, first_target + _below(n_targets, seed, top * k + n)
         for b in range(len(own)):
-            check_index(own[b], len(starts) - 1)
             firsts[b] = first = 64 * word_starts[own[b]]
             masks[b] = mask = 64 * word_starts[own[b] + 1] - first - 1
             for ahead in range(0, min(mask // 32, 16 * (k - 1), 4 * LANES), LANES):
@@ -130,4 +149,34 @@ def _draw(
                     flat[n] = counted + _passed(columns, first, degree, counted, 1)
                 else:
                     valid[top + b, n % k] = False
-    return targets, valid
+
+
+@kernel(f"void({_GIVEN}, i8)", threaded=True)
+def _draw_in_parts(
+    starts: Array,
+    columns: Array,
+    word_starts: Array,
+    words: Array,
+    first: int,
+    count: int,
+    anchors: Array,
+    targets: Array,
+    valid: Array,
+    seed: int,
+    parts: int,
+) -> None:
+    for n in prange(parts):
+        _draw(
+            starts,
+            columns,
+            word_starts,
+            words,
+            first,
+            count,
+            anchors,
+            targets,
+            valid,
+            seed,
+            np.int64(n),
+            parts,
+        )
