@@ -76,6 +76,14 @@ def test_tuning_leaves_what_the_user_fixed(tune):
     assert len(trials()) == 6
 
 
+def test_a_model_that_cannot_run_on_the_data_fails_no_search_of_another(cli, monkeypatch):
+    monkeypatch.setattr("negbench.models.recommend.ease.MAX_ITEMS", 10)
+    write_study(datasets=["simulated"], models=["mf", "ease"], samplers=["uniform"])
+    result = cli("tune --study s.yaml --trials 2")
+    assert result.code == 0 and "skipped" in result.out
+    assert cli("tune --study s.yaml --trials 2 --model ease").code == 1
+
+
 def test_a_studys_winners_are_its_tuned_preset(cli):
     write_study()
     winners = cli("tune --study s.yaml --trials 4 --json").lines

@@ -111,4 +111,5 @@ def tune(
             StoredSettings.to_extend(out).write_with(out, winners)
         note(f"Wrote the winners to {out}")
     page = Page("", [tuning.winners_table(searches)])
-    return Outcome(page, winners, failed=len(winners) < len(searches))
+    expected = sum(not search.skipped for search in searches)
+    return Outcome(page, winners, failed=len(winners) < max(expected, 1))

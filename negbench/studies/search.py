@@ -80,6 +80,7 @@ class Tried:
     values: Overrides
     job: Job  # its first
     ran: dict[str, str]  # for each job's id, that of the trial which stood for it
+    skipped: bool  # as the method cannot run on this data
 
 
 @dataclass
@@ -115,6 +116,10 @@ class Search:
     @property
     def best(self) -> Tried:
         return max(self.tried.values(), key=lambda trial: trial.score)
+
+    @property
+    def skipped(self) -> bool:
+        return all(trial.skipped for trial in self.tried.values())
 
     def ask(self) -> list[Job]:
         """The defaults or a lent winner first, then configs not yet tried, while there are any."""
@@ -184,7 +189,8 @@ class Search:
             if not self.tried or score > self.best.score:
                 self.bars = [_monitored(record) for record in records if record.history]
         ran = {job.id: record.id for job, record in zip(jobs, records, strict=True)}
-        self.tried[jobs[0].id] = Tried(score, self.values, jobs[0], ran)
+        skipped = all(record.status == "skipped" for record in records)
+        self.tried[jobs[0].id] = Tried(score, self.values, jobs[0], ran, skipped)
         if self.asked:
             self.asked[0].study.tell(self.asked[1], score)
 

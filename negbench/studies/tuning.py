@@ -191,9 +191,8 @@ def winners_table(searches: Sequence[Search]) -> Table:
         changes = [
             f"{key}={value}" for key, value in search.searched().items() if usual[key] != value
         ]
-        scores = [
-            "failed" if t.score == FAILED else f"{100 * t.score:.2f}" for t in (default, best)
-        ]
+        none = "skipped" if search.skipped else "failed"
+        scores = [none if t.score == FAILED else f"{100 * t.score:.2f}" for t in (default, best)]
         names = search.cell.name, search.cell.monitor, ", ".join(changes) or "none"
         lines.append([*names, str(len(search.tried)), *scores])
         if (winner := search.winner(by_cell=False)) and winner.at_edge:
