@@ -1,7 +1,7 @@
 title: "Ground-Up, Figure 3: the time of an epoch, by sampler and by the size of the data"
 notes:
   - The paper grows each of its datasets. Here the sizes are simulated, so that they need no download.
-  - These runs stop after five epochs, so only their times mean anything.
+  - These runs stop after five epochs, so only their times mean anything. Those are CPU seconds of one thread, on a machine that had other work.
 datasets:
   - movielens
   - {label: simulated 50k, name: simulated, set: {users: 1500, items: 1000, interactions: 50000}}

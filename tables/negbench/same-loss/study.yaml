@@ -6,7 +6,7 @@ notes:
   - All the rows of a model share its learning rate and regularisation. A sampler's own settings are its defaults.
 datasets:
   - {name: movielens, seeds: 3, models: [mf, lightgcn]}
-  - {name: cora, splits: 5, models: [gcn]}
+  - {name: cora, splits: 10, models: [gcn]}
 models:
   - {name: mf, set: {lr: 0.003, l2: 0.003}}
   - {name: lightgcn, set: {lr: 0.01, l2: 0.0004}}

@@ -4,7 +4,7 @@ notes:
     The paper gives no batch size. With negbench's, Cora is one batch, and RANS replaces its pool about
     once in a run. Here an epoch has eight steps, so that negatives become easy sooner.
   - The other settings are those of the preset paper.
-datasets: [{name: cora, splits: 5, metric: hits@10}]
+datasets: [{name: cora, splits: 5, metric: expected-hits@10}]
 models:
   - name: gcn  # the paper's
     set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0, dropout: 0.2}

@@ -3,7 +3,7 @@ notes:
   - The paper does not give its split ratios. These are 70/10/20, with one uniform negative for each held-out edge.
   - Each run keeps the epoch that validation chose against uniform pairs.
 datasets: [cora]
-splits: 5
+splits: 10
 models:
   - name: gcn  # the paper's
     set: {remove_targets: false, layers: 2, input_dropout: 0, output_dropout: 0}
@@ -14,6 +14,7 @@ samplers:
   - {label: PNS, name: feature-similarity, tuned_as: PNS-S, set: {refresh: never}}
   - {label: UNS-D, name: uniform-pairs}
   - {label: RANS, name: rans}
+set: {monitor: expected-hits@10}
 negatives: [uniform-pairs, uniform, feature-similarity]
 metric: hits@20
 figures: []

@@ -1,12 +1,13 @@
 title: "RANS, Table 5: training time"
 notes:
   - The paper calls its figures times per epoch, but they can only be whole runs, on an A100.
+  - The runs are those of Table 1. Times are CPU seconds of one thread until validation stopped improving, on a machine that had other work.
 datasets:
-  - {name: cora, splits: 5}
-  - {name: citeseer, splits: 5}
-  - {name: pubmed, splits: 5}
-  - {name: chameleon, splits: 5, set: &dense {epochs: 200, patience: 30}}
-  - {name: squirrel, splits: 5, set: *dense}
+  - {name: cora, splits: 10, set: {monitor: expected-hits@10}}
+  - {name: citeseer, splits: 10, set: {monitor: expected-hits@10}}
+  - {name: pubmed, splits: 10, set: {monitor: expected-hits@100}}
+  - {name: chameleon, splits: 10, set: {monitor: expected-hits@10, epochs: 200, patience: 30}}
+  - {name: squirrel, splits: 10, set: {monitor: expected-hits@100, epochs: 200, patience: 30}}
   - {name: ogbl-ddi, seeds: 10, set: {epochs: 200}}
   - {name: ogbl-collab, seeds: 10}
 models:
