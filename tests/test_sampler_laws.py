@@ -243,6 +243,19 @@ def test_irgans_policy_gradient_is_that_of_the_expected_reward():
     )
 
 
+@pytest.mark.parametrize("rows", [1, 50])
+def test_nmrns_distances_are_the_same_for_a_small_batch(rows):
+    sampler = sampler_of("nmrn")
+    anchors, targets = torch.randint(4, (rows,)), 4 + torch.randperm(6)[:2].repeat(rows, 1)
+    points = sampler.mlp(sampler.rows)
+    dense = (points[anchors, None] - points[targets]).norm(dim=-1)
+    found = [
+        (each, torch.autograd.grad(each.sum(), sampler.rows))
+        for each in (sampler.distances(anchors, targets), dense)
+    ]
+    assert_close(*found, atol=1e-3, rtol=1e-3)
+
+
 @pytest.mark.parametrize(("name", "settings"), [("irgan", {"generator_lr": 0.02}), ("nmrn", {})])
 def test_a_generator_learns_to_find_hard_negatives(name, settings):
     sampler = sampler_of(name, **settings)

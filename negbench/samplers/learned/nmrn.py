@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from negbench.core.component import Range
 from negbench.core.settings import Count, Settings
 from negbench.kernels.embedding.distances import distances
+from negbench.kernels.embedding.gather import gather
 from negbench.kernels.sampling.best_of import best_places
 from negbench.kernels.sampling.gumbel import with_gumbel_noise
 from negbench.kernels.thin import ThinLinear
@@ -35,12 +36,20 @@ class Nmrn(Sampler):
 
     def sample(self, batch: Batch, scorer: View) -> Negatives:
         candidates = self.uniform(batch.anchors, self.config.pool)
-        logits = -distances(self.mlp(self.rows), batch.anchors, candidates.targets)
+        logits = -self.distances(batch.anchors, candidates.targets)
         log_p = logits.T.log_softmax(0).T  # along short rows it is several times slower
         chosen = best_places(with_gumbel_noise(logits, self.generator), 1)
         # The chance of the pick given its pool is all that REINFORCE needs.
         self.log_chance = log_p.gather(1, chosen)[:, 0]
         return Negatives(candidates.targets.gather(1, chosen), candidates.valid[:, :1])
+
+    def distances(self, anchors: Tensor, targets: Tensor) -> Tensor:
+        """Between their outputs of the MLP, which a small batch needs only for its own rows."""
+        if 2 * (len(anchors) + targets.numel()) > len(self.rows):
+            return distances(self.mlp(self.rows), anchors, targets)
+        nodes = torch.cat([anchors, targets.flatten()])
+        own, others = torch.arange(len(nodes), device=nodes.device).tensor_split([len(anchors)])
+        return distances(self.mlp(gather(self.rows, nodes)), own, others.view_as(targets))
 
     def loss(self, batch: Batch, negatives: Negatives, scorer: View) -> Tensor:
         with torch.no_grad():
