@@ -8,7 +8,7 @@ datasets:
   - movielens
   - pinterest
   - lastfm
-  - {name: lastfm-2k, models: [mf], tuned_from: movielens, trials: 6, steps: [{l2: 8}, {l2: 3}]}
+  - {name: lastfm-2k, models: [mf], tuned_from: movielens, trials: 3, steps: [{l2: 8}, {l2: 3}]}
 models: [mf, lightgcn]
 samplers:
   - {label: RNS, name: uniform, set: {refresh: 1}}

@@ -1513,3 +1513,202 @@ winners:
     model lightgcn: 1
     sampler sensei: 2
   optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: mcns
+  loss: hinge
+  split: published
+  cell: amazon-electronic / mf / mcns
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.05736357637891806
+  set:
+    lr: 0.0026
+    l2: 0.072
+    sampler.alpha: 0.75
+    sampler.steps: 10
+    loss.margin: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mcns: 1
+    loss hinge: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: sensei
+  loss: sensei
+  split: published
+  cell: amazon-electronic / mf / sensei
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.059897122626137986
+  set:
+    lr: 0.0026
+    l2: 0.057
+    sampler.nearest: 1
+    sampler.first_phase: 20
+    sampler.first_margin: 0.25
+    sampler.margin: 0.1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler sensei: 2
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: irgan
+  loss: bce
+  split: published
+  cell: amazon-electronic / mf / irgan
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.08045777969742993
+  set:
+    lr: 0.0026
+    l2: 0.072
+    sampler.temperature: 1.0
+    sampler.generator_lr: 0.0001
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler irgan: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: nmrn
+  loss: bpr
+  split: published
+  cell: amazon-electronic / mf / nmrn
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.06385465673305316
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler nmrn: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: shared
+  loss: sl-at-k
+  split: published
+  cell: amazon-electronic / mf / shared+sl-at-k
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.07546293948975016
+  set:
+    lr: 0.003
+    l2: 0.036
+    loss.temperature: 0.13
+    loss.weight_temperature: 2.3
+  at_edge:
+  - l2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss sl-at-k: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: full
+  loss: softmax
+  split: published
+  cell: amazon-electronic / mf / full
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.07554422408938512
+  set:
+    lr: 0.0026
+    l2: 0.072
+    loss.temperature: null
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler full: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: shared
+  loss: psl
+  split: published
+  cell: amazon-electronic / mf / shared+psl
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.08269658391013036
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.13
+    loss.activation: relu
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss psl: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: shared
+  loss: ccl
+  split: published
+  cell: amazon-electronic / mf / shared+ccl
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.08124514840490044
+  set:
+    lr: 0.0026
+    l2: 0.003
+    loss.margin: 0.6
+    loss.weight: 10.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss ccl: 1
+  optuna: 5.1.0
+- dataset: amazon-electronic
+  model: mf
+  sampler: directau
+  loss: directau
+  split: published
+  cell: amazon-electronic / mf / directau
+  trials: 4
+  started_from: movielens
+  valid:
+    recall@20: 0.0694429323266367
+  set:
+    lr: 0.003
+    l2: 0.0
+    loss.gamma: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler directau: 1
+    loss directau: 1
+  optuna: 5.1.0
