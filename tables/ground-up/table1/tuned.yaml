@@ -691,3 +691,286 @@ winners:
     model lightgcn: 1
     sampler sensei: 2
   optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: uniform
+  loss: bpr
+  split: random
+  cell: lastfm-2k / mf / RNS
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.2476142408912135
+  set:
+    lr: 0.001
+    l2: 0.008
+  fixed:
+    sampler.refresh: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler uniform: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: popularity
+  loss: bpr
+  split: random
+  cell: lastfm-2k / mf / PNS
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.254168749780666
+  set:
+    lr: 0.003
+    l2: 0.024
+    sampler.exponent: 0.5
+  at_edge:
+  - l2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler popularity: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: logq
+  loss: logq
+  split: random
+  cell: lastfm-2k / mf / LogQ
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.2602675609116833
+  set:
+    lr: 0.003
+    l2: 0.009
+    model.unit_length: false
+    loss.temperature: null
+    loss.form: original
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler logq: 1
+    loss logq: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: dns
+  loss: bpr
+  split: random
+  cell: lastfm-2k / mf / DNS
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.2738331046302061
+  set:
+    lr: 0.001
+    l2: 0.0072
+    sampler.pool: 16
+    sampler.top: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler dns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: sensei
+  loss: sensei
+  split: random
+  cell: lastfm-2k / mf / SENSEI
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.23191373992501207
+  set:
+    lr: 0.0012
+    l2: 0.017
+    sampler.nearest: 1
+    sampler.first_phase: 20
+    sampler.first_margin: 0.25
+    sampler.margin: 0.1
+  at_edge:
+  - l2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler sensei: 2
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: mcns
+  loss: hinge
+  split: random
+  cell: lastfm-2k / mf / MCNS
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.2462532323643435
+  set:
+    lr: 0.001
+    l2: 0.01
+    sampler.alpha: 0.75
+    sampler.steps: 10
+    loss.margin: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mcns: 1
+    loss hinge: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: ahns
+  loss: bpr
+  split: random
+  cell: lastfm-2k / mf / AHNS
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.2728541602132584
+  set:
+    lr: 0.003
+    l2: 0.024
+    sampler.pool: 8
+    sampler.alpha: 0.5
+    sampler.beta: 16.0
+  at_edge:
+  - l2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler ahns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: irgan
+  loss: bce
+  split: random
+  cell: lastfm-2k / mf / IRGAN
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.2275831983964029
+  set:
+    lr: 0.01
+    l2: 0.01
+    sampler.temperature: 1.0
+    sampler.generator_lr: 0.0001
+  at_edge:
+  - lr
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler irgan: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: nmrn
+  loss: bpr
+  split: random
+  cell: lastfm-2k / mf / NMRN
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.2583514922484327
+  set:
+    lr: 0.0018
+    l2: 0.0045
+    sampler.pool: 2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler nmrn: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: mixgcf
+  loss: bpr
+  split: random
+  cell: lastfm-2k / mf / MixGCF
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.27247090298620086
+  set:
+    lr: 0.003
+    l2: 0.024
+    sampler.pool: 16
+  at_edge:
+  - l2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mixgcf: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: debiased
+  loss: debiased
+  split: random
+  cell: lastfm-2k / mf / Debiased
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.2652086596531041
+  set:
+    lr: 0.003
+    l2: 0.024
+    loss.prior_ratio: 4.0
+    loss.co_train: true
+    loss.moment_weight: 10.0
+    loss.order_weight: 0.1
+  at_edge:
+  - l2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler debiased: 1
+    loss debiased: 1
+  optuna: 5.1.0
+- dataset: lastfm-2k
+  model: mf
+  sampler: debiased
+  loss: debiased
+  split: random
+  cell: lastfm-2k / mf / Debiased as printed
+  trials: 3
+  started_from: movielens
+  valid:
+    recall@20: 0.1557282745285966
+  set:
+    lr: 0.001
+    l2: 0.001
+    loss.prior_ratio: 4.0
+    loss.co_train: true
+    loss.moment_weight: 10.0
+    loss.order_weight: 0.1
+  fixed:
+    loss.form: printed
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler debiased: 1
+    loss debiased: 1
+  optuna: 5.1.0
