@@ -5,11 +5,11 @@ notes:
     earlier searches on the same validation pairs, and the form of debiased was chosen with its test in view.
   - Shipped times are CPU seconds of one thread, on a machine that had other work.
   - >-
-    On amazon-electronic the next trials double a row's temperature, if it has one, and multiply its L2 by 12. On gowalla the second
+    On amazon-electronic the next trials double a row's temperature, if it has one, and multiply its L2 by 12. On gowalla and yelp2018 the second
     takes three quarters of the temperature, or else a quarter of the L2. The factors come from the validation of uniform, recommended and ials,
     which has one of its own.
   - The lightgcn rows on movielens are those of Ground-Up's Table 1, with its 8 trials each.
-  - No row has refit, so those on gowalla are about a point below figures from its whole training file.
+  - No row has refit, so those on gowalla and yelp2018 are below figures from the whole training file.
 datasets:
   - movielens
   - name: amazon-electronic

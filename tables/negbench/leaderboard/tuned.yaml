@@ -1712,3 +1712,103 @@ winners:
     sampler directau: 1
     loss directau: 1
   optuna: 5.1.0
+- dataset: yelp2018
+  model: mf
+  sampler: uniform
+  loss: bpr
+  split: published
+  cell: yelp2018 / mf / uniform
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.08233749165109763
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.refresh: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler uniform: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: yelp2018
+  model: mf
+  sampler: dns
+  loss: bpr
+  split: published
+  cell: yelp2018 / mf / dns
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.10420871840211654
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 16
+    sampler.top: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler dns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: yelp2018
+  model: mf
+  sampler: recommended
+  loss: bsl
+  split: published
+  cell: yelp2018 / mf / recommended
+  trials: 2
+  valid:
+    recall@20: 0.1190336310349456
+  set:
+    lr: 0.015
+    l2: 0.0
+    loss.temperature: 0.1
+    loss.r: 1.2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler recommended: 1
+    loss bsl: 1
+  optuna: 5.1.0
+- dataset: yelp2018
+  model: ials
+  sampler: ''
+  loss: ''
+  split: published
+  cell: yelp2018 / ials
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.10238639299762058
+  set:
+    model.unobserved: 0.0069
+    model.l2: 0.012
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model ials: 1
+  optuna: 5.1.0
+- dataset: yelp2018
+  model: gf-cf
+  sampler: ''
+  loss: ''
+  split: published
+  cell: yelp2018 / gf-cf
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.11064867593168778
+  set:
+    model.rank: 256
+    model.low_pass: 0.3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model gf-cf: 1
+  optuna: 5.1.0
