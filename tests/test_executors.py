@@ -54,6 +54,7 @@ from negbench.studies.executors.cluster import ray, remote
 try:
     main(sys.argv[1:])
 finally:
+    assert ray.is_initialized()  # or the next call would start a Ray of its own
     task = remote(lambda: os.getpid(), 1, "cuda")
     assert ray.get(task.remote()) != ray.get(task.remote()), "a GPU's worker was used again"
 """
@@ -149,9 +150,11 @@ def ray_addresses(tmp_path, monkeypatch):
 def test_a_ray_cluster_gives_the_same_numbers_though_a_worker_dies(expected, ray_addresses, cli):
     def on_ray(address, command):
         arguments = [*command.split(), "--device", "cpu", "--json", "--ray", address]
-        done = subprocess.run(
-            [sys.executable, "-c", ON_RAY, *arguments], capture_output=True, text=True, timeout=400
-        )
+        words = [sys.executable, "-c", ON_RAY, *arguments]
+        for _ in range(3):  # now and then Ray's own server dies as it starts, before any run
+            done = subprocess.run(words, capture_output=True, text=True, timeout=400)
+            if "Starting Ray client server failed" not in done.stderr:
+                break
         assert done.returncode == 0, done.stderr
         return [json.loads(line) for line in done.stdout.splitlines()]
 

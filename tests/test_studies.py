@@ -245,7 +245,8 @@ def test_a_built_in_study_is_consistent(name, cli):
     for entry in study.samplers:
         for point in entry.points():
             parts = Parts.named("recommend", None, entry.name, entry.loss)
-            own = {f"{entry.name}.{key}": value for key, value in (entry.set | point).items()}
+            given = entry.set | point
+            own = {key if "." in key else f"{entry.name}.{key}": given[key] for key in given}
             assert all(part.config(parts.addressed(own)) is not None for part in parts)
             labels.add(label_of(entry.label or entry.name, point))
     assert all({claim.better, *claim.rivals} <= labels for claim in study.claims)
