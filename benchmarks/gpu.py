@@ -7,6 +7,7 @@ It needs `movielens`, `gowalla` and `cora`. Nothing else should be using the GPU
 
 import argparse
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -40,12 +41,20 @@ threads of the same machine. [GPUs](running.md#gpus) says what a recorded step i
 """
 
 
-def test_summary():
+def test_summary(seconds):
+    """Tests that run out of time are interrupted, not killed, so that their failures are shown."""
     workers = str(min(12, os.cpu_count()))
     command = [sys.executable, "-m", "pytest", "-q", "-m", "cuda", "-n", workers, "--tb=short"]
-    tests = subprocess.run([*command, "-rf"], cwd=ROOT, stdout=subprocess.PIPE, text=True)
-    print(tests.stdout, flush=True)
-    return tests.returncode, tests.stdout.splitlines()[-1].strip("= ")
+    threads = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "MKL", "OPENBLAS")}
+    options = {"cwd": ROOT, "env": os.environ | threads, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, "-rf"], **options) as tests:
+        try:
+            output, ending = tests.communicate(timeout=seconds)[0], ""
+        except subprocess.TimeoutExpired:
+            tests.send_signal(signal.SIGINT)
+            output, ending = tests.communicate()[0], ", and the rest did not run in time"
+    print(output, flush=True)
+    return tests.returncode, output.splitlines()[-1].strip("= ") + ending
 
 
 def timed(dataset, model, sampler):
@@ -63,10 +72,11 @@ def timed(dataset, model, sampler):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--out", type=Path, default=ROOT / "docs" / "gpu-results.md")
+    parser.add_argument("--test-seconds", type=float, default=420, help="the tests' time limit")
     options = parser.parse_args()
     if not torch.cuda.is_available():
         sys.exit("PyTorch sees no GPU.")
-    status, summary = test_summary()
+    status, summary = test_summary(options.test_seconds)
     torch.set_num_threads(CPU_THREADS)
     page = PAGE.format(
         today=date.today(),
