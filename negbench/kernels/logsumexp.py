@@ -85,19 +85,29 @@ def _in_order(bits: np.int32) -> np.int32:
     return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
 
 
+@kernel("f4(f4, b1, f4)")
+def _logit(score: float, valid: bool, scale: float) -> np.float32:
+    scaled = np.float32(scale * score)
+    return scaled if valid else np.float32(_NOTHING)
+
+
+@kernel("f4(f4)")
+def _power(gap: np.float32) -> np.float32:
+    """Of a logit's distance below its row's largest. Tiny ones would be slow to multiply."""
+    return np.float32(0) if gap < np.float32(-80) else exp(gap)
+
+
 @kernel("UniTuple(f4, 2)(f4[::1], b1[::1], f4)")
 def exponentiate_row(scores: Array, valid: Array, scale: float) -> tuple[np.float32, np.float32]:
     """In place. Gives the log-sum, and the factor from what is left to the gradient."""
     nothing = np.float32(_NOTHING)
     rank = _in_order(nothing.view(np.int32))
     for j in range(len(scores)):
-        scaled = np.float32(scale * scores[j])
-        scores[j] = logit = scaled if valid[j] else nothing
+        scores[j] = logit = _logit(scores[j], valid[j], scale)
         rank = max(rank, _in_order(np.float32(logit).view(np.int32)))
     largest, total = np.int32(_in_order(rank)).view(np.float32), np.float32(0)
     for j in range(len(scores)):
-        gap = scores[j] - largest
-        scores[j] = power = np.float32(0) if gap < np.float32(-80) else exp(gap)
+        scores[j] = power = _power(scores[j] - largest)
         total += power
     return largest + np.log(total), np.float32(scale / total if largest > nothing else 0)
 
@@ -113,13 +123,11 @@ def _exponentiate_short(scores: Array, valid: Array, scale: float) -> tuple[Arra
         largest[:], total[:] = nothing, 0
         for j in range(k):
             for b in range(len(some)):
-                scaled = np.float32(scale * some[b, j])
-                own[j, b] = logit = scaled if kept[b, j] else nothing
+                own[j, b] = logit = _logit(some[b, j], kept[b, j], scale)
                 largest[b] = logit if logit > largest[b] else largest[b]
         for j in range(k):
             for b in range(len(some)):
-                gap = own[j, b] - largest[b]
-                own[j, b] = power = np.float32(0) if gap < np.float32(-80) else exp(gap)
+                own[j, b] = power = _power(own[j, b] - largest[b])
                 total[b] += power
         for b in range(len(some)):
             sums[np.uint64(first + b)] = largest[b] + log(total[b])

@@ -43,6 +43,10 @@ class Mcns(Sampler):
         owners, places = (self.near >= 0).nonzero().T
         pairs = torch.stack([owners, self.near[owners, places]], dim=1)
         self.near_pairs = PairSet.of(pairs, graph.n_targets, graph.n_nodes)
+        # Each state's chance of proposing a given target: one far from it, and one near it.
+        uniform, count = 1 / graph.n_targets, self.n_near[:, None]
+        local = (torch.arange(2, device=graph.device) / count).where(count > 0, uniform)
+        self.chances = (uniform + local) / 2
         # Either end of an edge in a plain graph may be the anchor, and each end has a chain.
         ends = graph.edges[:, :1] if graph.oriented else graph.edges
         self.register_buffer("chains", self.uniform(ends.flatten(), 1).targets.view(ends.shape))
@@ -53,8 +57,7 @@ class Mcns(Sampler):
         end = (batch.anchors != self.graph.edges[batch.rows, 0]).long()
         anchors, here = batch.anchors, self.chains[batch.rows, end]
         log_weight = self._log_weight(anchors, here, scorer)
-        for _ in range(self.config.steps):
-            coin, place, acceptance = self.random(3, len(batch))
+        for coin, place, acceptance in self.random(self.config.steps, 3, len(batch)):
             there = self._propose(here, coin, place)
             proposed = self._log_weight(anchors, there, scorer)
             odds = self._proposal_chance(there, here) / self._proposal_chance(here, there)
@@ -74,15 +77,18 @@ class Mcns(Sampler):
 
     def _propose(self, here: Tensor, coin: Tensor, place: Tensor) -> Tensor:
         row = here - self.graph.first_target
-        nearby = self.near.take(row * self.near.shape[1] + (place * self.n_near.take(row)).long())
+        nearby = _entries(self.near, row, (place * self.n_near.index_select(0, row)).long())
         anywhere = self.graph.first_target + (place * self.graph.n_targets).long()
         return nearby.where((coin < 0.5) & (nearby >= 0), anywhere)
 
     def _proposal_chance(self, source: Tensor, target: Tensor) -> Tensor:
-        row, uniform = source - self.graph.first_target, 1 / self.graph.n_targets
-        count = self.n_near.take(row)
-        local = (self.near_pairs.contains(row, target) / count).where(count > 0, uniform)
-        return (uniform + local) / 2
+        row = source - self.graph.first_target
+        return _entries(self.chances, row, self.near_pairs.contains(row, target))
 
     def diagnostics(self) -> dict[str, float]:
         return {"acceptance_rate": (self.moves[0] / self.moves[1]).item()}
+
+
+def _entries(table: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    """`table[rows, columns]`, several times as fast."""
+    return table.view(-1).index_select(0, columns.long().add(rows, alpha=table.shape[1]))
