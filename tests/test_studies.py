@@ -175,6 +175,23 @@ def test_a_claim_on_the_gap_favours_the_row_that_overfits_less(cli):
     assert f"| uniform | {lead:+.2f} |" in Path("results/s/table.md").read_text()
 
 
+def test_a_claim_on_convergence_favours_the_row_that_nears_its_best_sooner(cli):
+    claim = {"text": "sooner", "better": "fast", "than": "slow", "metric": "convergence"}
+    rates = {"fast": 0.02, "slow": 0.004}
+    rows = [{"label": label, "name": "dns", "set": {"lr": lr}} for label, lr in rates.items()]
+    write_study(samplers=rows, set={"epochs": 20, "eval_every": 1}, claims=[claim])
+    assert cli("reproduce s.yaml").code == 0
+    epochs = {lr: [] for lr in rates.values()}
+    for record in filter(lambda record: record["sampler"], cli("list runs --json").lines):
+        scores = [epoch["valid"]["recall@20"] for epoch in record["history"]]
+        fine = np.linspace(1, len(scores), 100_000)
+        near = np.interp(fine, range(1, len(scores) + 1), scores) >= 0.95 * max(scores)
+        epochs[record["config"]["training"]["lr"]].append(fine[near.argmax()])
+    lead = np.mean(epochs[0.004]) - np.mean(epochs[0.02])
+    assert lead > 1
+    assert f"| slow | {lead:+.2f} epochs |" in Path("results/s/table.md").read_text()
+
+
 def test_reproduce_takes_another_number_of_splits(cli):
     np.savetxt("own.csv", small_split().arrays["train"], "%d", ",")
     write_study(datasets=[{"name": "own.csv", "splits": 5}], set={"epochs": 1}, seeds=1)

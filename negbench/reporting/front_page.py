@@ -13,9 +13,9 @@ from negbench.reporting.charts import charts, in_panels
 from negbench.reporting.overview import columns_of, overview
 from negbench.reporting.render.documents import Markup, markdown
 from negbench.reporting.render.page import Chart, Content, Page, Table
-from negbench.reporting.rows import NOT_MEASURED, TIMES, Row, Section, grouped
+from negbench.reporting.rows import NOT_MEASURED, Row, Section, grouped
 from negbench.reporting.standings import Standings
-from negbench.reporting.tables import listed, scale_of
+from negbench.reporting.tables import listed, scale_of, unit_of
 from negbench.reporting.verdicts import CAVEATS, VERDICTS, Judgement
 
 Blocks = Iterator[Table | str]
@@ -218,7 +218,7 @@ def _signed(metric: str, *values: float) -> list[str]:
 def _leads(judgement: Judgement) -> tuple[str, str]:
     """The paper's, and ours with its interval."""
     contest, metric, published = judgement.deciding, judgement.metric, judgement.published_lead
-    unit = " s" * (metric in TIMES)
+    unit = unit_of(metric)
     theirs = "" if published is None else _signed(metric, published)[0] + unit
     if not contest.difference:
         return theirs, ""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from statistics import fmean, stdev
 from typing import Any, TypeVar
 
@@ -23,7 +24,9 @@ TIMES: dict[str, Callable[[Record], float]] = {
 }
 STALE, NOT_MEASURED = "stale", "not measured"  # how the reason for a row without results may start
 NOT_RUN = "this command did not run it"  # of a row that only has a published figure
-GAP = "gap"  # for claims: the monitor on training less test pairs, at the last epoch
+GAP, CONVERGENCE = "gap", "convergence"
+UNITS = dict.fromkeys(TIMES, "s") | {CONVERGENCE: "epochs"}  # of what is not a score
+_CONVERGED = 0.95  # of a run's best validation score
 
 
 @dataclass(frozen=True)
@@ -94,8 +97,8 @@ class Row:
             return []
         if metric in TIMES:
             return [TIMES[metric](record) for record in self.records if record.seconds]
-        if metric == GAP:
-            return [_gap(record) for record in self.records if record.history]
+        if metric in OF_CURVES:
+            return [OF_CURVES[metric](record) for record in self.records if record.history]
         return [r.metrics[part][metric] for r in self.records if metric in r.metrics[part]]
 
     def estimate(self, metric: str, part: str = "test") -> Estimate | None:
@@ -107,9 +110,24 @@ class Row:
 
 
 def _gap(record: Record) -> float:
+    """The monitor on training less test pairs, at the last epoch."""
     tracked = [epoch.tracked for epoch in record.history if epoch.tracked][-1]
     (train,), (test,) = tracked["train"].values(), tracked["test"].values()
     return train - test
+
+
+def _epochs_to_converge(record: Record) -> float:
+    """Between two validated epochs the score counts as a line, since shipped curves are thinned."""
+    curve = [(e.epoch, score) for e in record.history for score in (e.valid or {}).values()]
+    goal = _CONVERGED * max(score for _, score in curve)
+    if curve[0][1] >= goal:
+        return curve[0][0]
+    (start, low), (end, high) = next(pair for pair in pairwise(curve) if pair[1][1] >= goal)
+    return start + (end - start) * (goal - low) / (high - low)
+
+
+# What only a claim may be about. Less is better.
+OF_CURVES = {GAP: _gap, CONVERGENCE: _epochs_to_converge}
 
 
 @dataclass

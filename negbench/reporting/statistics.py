@@ -8,7 +8,7 @@ from statistics import fmean, variance
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from negbench.reporting.rows import GAP, TIMES, Row
+from negbench.reporting.rows import OF_CURVES, TIMES, UNITS, Row
 
 LEVEL = 0.05
 ONE_RUN = "One run cannot show its own noise: use --seeds or --splits."
@@ -93,7 +93,7 @@ def compare(first: Row, second: Row, metric: str, part: str = "test") -> Differe
     ours, theirs = (_by_split(row, metric, part) for row in (first, second))
     if not (splits := [split for split in ours if split in theirs]):
         return None
-    sign = -1 if metric in (*TIMES, GAP) else 1
+    sign = -1 if metric in (*TIMES, *OF_CURVES) else 1
     gaps = [sign * (fmean(ours[split]) - fmean(theirs[split])) for split in splits]
     if len(splits) > 1:
         # A claim is about the one dataset, of which random splits are independent draws.
@@ -106,7 +106,7 @@ def compare(first: Row, second: Row, metric: str, part: str = "test") -> Differe
         unknown = ONE_RUN
     else:
         sources["seeds"] = sum(map(Noise.of_mean, seeded), NO_NOISE)
-    if _has_users(first) and metric not in TIMES and part == "test":
+    if _has_users(first) and metric not in UNITS and part == "test":
         a, b = (_sums(row, split, metric) for row in (first, second))
         if a and b and a.sizes.sum() > 1:
             sources["users"] = _over_users(a.sums.mean(0) - b.sums.mean(0), a.sizes)

@@ -11,7 +11,7 @@ from typing import Any
 
 from negbench.core.progress import printable
 from negbench.reporting.render.page import Content, Ranked, Table
-from negbench.reporting.rows import TIMES, Estimate, Row, Section
+from negbench.reporting.rows import TIMES, UNITS, Estimate, Row, Section
 from negbench.results.record import Record
 from negbench.results.split_info import SplitInfo
 
@@ -31,7 +31,12 @@ def describe(data: SplitInfo) -> str:
 
 
 def scale_of(metric: str) -> int:
-    return 1 if metric in TIMES else 100
+    return 1 if metric in UNITS else 100
+
+
+def unit_of(metric: str) -> str:
+    """To follow a figure. Points of a score go without."""
+    return f" {UNITS[metric]}" if metric in UNITS else ""
 
 
 def shown(estimate: Estimate | None, metric: str) -> str:

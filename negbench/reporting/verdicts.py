@@ -8,9 +8,9 @@ from typing import Any
 
 from negbench.reporting.claims import Claim
 from negbench.reporting.render.page import Table
-from negbench.reporting.rows import GAP, NOT_MEASURED, TIMES, Row, Section
+from negbench.reporting.rows import NOT_MEASURED, OF_CURVES, TIMES, UNITS, Row, Section
 from negbench.reporting.statistics import Difference, compare
-from negbench.reporting.tables import is_cut_off, signed, tuning_remark
+from negbench.reporting.tables import is_cut_off, signed, tuning_remark, unit_of
 
 # From the least kind to a claim. Its verdict is the least kind of those against its rivals.
 VERDICTS = ("does not hold", "no gain", "undecided", "holds")
@@ -24,7 +24,7 @@ CAVEATS = {
 def margin_of(rival: Row, metric: str) -> float:
     """A lead below this is no gain."""
     data = rival.records[0].data
-    if metric not in TIMES and data.task in ("link", "node"):
+    if metric not in UNITS and data.task in ("link", "node"):
         return 0.02 if data.task == "link" else 0.01
     if (data.dataset, metric.partition("@")[0]) == ("movielens", "recall"):
         return 0.005
@@ -122,7 +122,7 @@ class Judgement:
         return "more test users" if "users" in difference.sources else f"over {MOST_RUNS:,} {unit}"
 
     def flat(self) -> dict[str, Any]:
-        """A line of verdicts.csv, in fractions or seconds."""
+        """A line of verdicts.csv, in fractions or the metric's unit."""
         contest = self.deciding
         low, high = contest.interval or (None, None)
         flat = {
@@ -171,7 +171,7 @@ def _contests(claim: Claim, section: Section, row: Row, metric: str) -> Iterator
         if rival and (difference := compare(row, rival, metric)):
             alike = not any(tuning_remark(each, [row, rival]) for each in (row, rival))
             margin = margin_of(rival, metric)
-            cut = metric not in (*TIMES, GAP) and any(
+            cut = metric not in (*TIMES, *OF_CURVES) and any(
                 fmean(map(is_cut_off, each.records)) >= 0.5 for each in (row, rival)
             )
             contest = replace(
@@ -188,8 +188,8 @@ def claims_table(judgements: Sequence[Judgement]) -> Table:
         contest, metric, verdict = judgement.deciding, judgement.metric, judgement.verdict
         verdict = " ".join([verdict, *judgement.marks])
         notes |= {CAVEATS[mark]: True for mark in judgement.marks}
-        if contest.difference and contest.difference.unknown:
-            notes[contest.difference.unknown] = True
+        if (lead := contest.difference) and lead.unknown:
+            notes[lead.unknown] = True
         lines.append(
             {
                 "Claim": judgement.claim,
@@ -197,7 +197,7 @@ def claims_table(judgements: Sequence[Judgement]) -> Table:
                 "Model": judgement.model,
                 "Verdict": verdict,
                 "Against": contest.rival,
-                "Lead": signed(metric, d.mean) if (d := contest.difference) else "not measured",
+                "Lead": signed(metric, lead.mean) + unit_of(metric) if lead else NOT_MEASURED,
                 "95% interval": signed(metric, *contest.interval or ()),
                 "Margin": signed(metric, contest.margin).lstrip("+"),
                 "Paper's lead": signed(metric, judgement.published_lead),

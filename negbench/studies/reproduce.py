@@ -17,6 +17,7 @@ from negbench.reporting.render.page import Table
 from negbench.reporting.rows import (
     GAP,
     NOT_RUN,
+    OF_CURVES,
     TIMES,
     Estimate,
     Row,
@@ -170,10 +171,10 @@ def check_names(study: Study, cells: Sequence[Cell]) -> None:
             task, kind = TASKS.load(facts.task), MODELS.load(job.config.model.name)
             recorded = [*(task.affordable(m, kind) for m in facts.metrics), *monitor, *TIMES]
             claimed = [c.metric for c in study.claims if c.dataset in (None, cell.dataset)]
-            if job.config.training and GAP in claimed:
-                if not (job.config.training.track and job.data.task == "link"):
+            if training := job.config.training:
+                if GAP in claimed and not (training.track and job.data.task == "link"):
                     raise InputError(f"A claim on the {GAP} needs link runs with 'track: true'.")
-                claimed = [metric for metric in claimed if metric != GAP]
+                claimed = [metric for metric in claimed if metric not in OF_CURVES]
             for metric in filter(None, [cell.metric, *claimed] if cell.row else []):
                 if metric not in recorded:
                     raise unknown(f"metric for {cell.dataset}", metric, set(recorded))

@@ -1,4 +1,8 @@
 title: "Ground-Up, Figure 2: loss curves, and Recall against the class prior and against k"
+notes:
+  - >-
+    The paper reads convergence from the training losses, which differ by sampler, and calls its method's relatively fast.
+    Here a run has converged when validation reaches 95% of its own best. Learning rates were tuned for that best, not for speed.
 datasets: [movielens]
 models: [mf]
 tuned_in: ground-up/table1
@@ -21,6 +25,11 @@ seeds: 3
 metric: recall@20
 figures: [loss, sweeps]
 claims:
+  - {text: debiased converges sooner than uniform sampling, better: Debiased, than: RNS, metric: convergence}
+  - text: debiased converges sooner than every other hard sampler
+    better: Debiased
+    than: [DNS, MCNS, AHNS, IRGAN, NMRN, MixGCF]
+    metric: convergence
   - text: A prior of 3 times the density beats both extremes
     better: Class prior (prior_ratio=3)
     than: [Class prior (prior_ratio=1.5), Class prior (prior_ratio=20)]
