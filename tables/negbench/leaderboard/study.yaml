@@ -8,7 +8,7 @@ notes:
     On amazon-electronic the next trials double a row's temperature, if it has one, and multiply its L2 by 12. On gowalla and yelp2018 the second
     takes three quarters of the temperature, or else a quarter of the L2. The factors come from the validation of uniform, recommended and ials,
     which has one of its own.
-  - The lightgcn rows on movielens are those of Ground-Up's Table 1, with its 8 trials each.
+  - The lightgcn rows on movielens that Ground-Up's Table 1 also has come from there, with its 8 trials each. The others had 3.
   - No row has refit, so those on gowalla and yelp2018 are below figures from the whole training file.
 datasets:
   - movielens
@@ -55,3 +55,9 @@ samplers:
 seeds: 3
 trials: 3
 figures: [cost]
+blank:
+  - why: "a run would take over 20 minutes: an epoch takes 49 s before validation, and runs on the smaller sets last 24 epochs or more"
+    short: over 20 min
+    datasets: [gowalla]
+    models: [mf]
+    samplers: [full]

@@ -1812,3 +1812,459 @@ winners:
     model most-popular: 1
     model gf-cf: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: ahns
+  loss: bpr
+  split: published
+  cell: gowalla / mf / ahns
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.16710945674409
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 8
+    sampler.alpha: 0.5
+    sampler.beta: 16.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler ahns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: warp
+  loss: hinge
+  split: published
+  cell: gowalla / mf / warp
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.16012837825992332
+  set:
+    lr: 0.0026
+    l2: 0.0015
+    sampler.draws: 65
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler warp: 1
+    loss hinge: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: popularity
+  loss: bpr
+  split: published
+  cell: gowalla / mf / popularity
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.13117588800270968
+  set:
+    lr: 0.0026
+    l2: 0.0015
+    sampler.exponent: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler popularity: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: rans
+  loss: bpr
+  split: published
+  cell: gowalla / mf / rans
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.1682264860927075
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.delta: 1.0
+    sampler.eta: 0.37
+    sampler.oversample: 3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler rans: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: unbiased
+  loss: softmax
+  split: published
+  cell: gowalla / mf / unbiased
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.16184733318192648
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.tau: 9.8
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler unbiased: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: uniform-pairs
+  loss: bpr
+  split: published
+  cell: gowalla / mf / uniform-pairs
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.15510998452256225
+  set:
+    lr: 0.003
+    l2: 0.003
+    sampler.refresh: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler uniform-pairs: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: srns
+  loss: bpr
+  split: published
+  cell: movielens / lightgcn / srns
+  trials: 3
+  valid:
+    recall@20: 0.17319177173191772
+  set:
+    lr: 0.01
+    l2: 0.0004
+    sampler.memory: 8
+    sampler.temperature: 10.0
+    sampler.alpha: 5.0
+    sampler.warm_up: 50
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler srns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: rans
+  loss: bpr
+  split: published
+  cell: movielens / lightgcn / rans
+  trials: 3
+  valid:
+    recall@20: 0.1670537491705375
+  set:
+    lr: 0.01
+    l2: 0.0004
+    sampler.delta: 1.0
+    sampler.eta: 0.37
+    sampler.oversample: 3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler rans: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: unbiased
+  loss: softmax
+  split: published
+  cell: movielens / lightgcn / unbiased
+  trials: 3
+  valid:
+    recall@20: 0.16804910418049104
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    loss.tau: null
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler unbiased: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: warp
+  loss: hinge
+  split: published
+  cell: movielens / lightgcn / warp
+  trials: 3
+  valid:
+    recall@20: 0.1716987392169874
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    sampler.draws: 65
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler warp: 1
+    loss hinge: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: uniform-pairs
+  loss: bpr
+  split: published
+  cell: movielens / lightgcn / uniform-pairs
+  trials: 3
+  valid:
+    recall@20: 0.16539482415394824
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    sampler.refresh: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler uniform-pairs: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: recommended
+  loss: bsl
+  split: published
+  cell: movielens / lightgcn / recommended
+  trials: 3
+  valid:
+    recall@20: 0.17932979429329796
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    loss.temperature: 0.109
+    loss.r: 1.05
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler recommended: 1
+    loss bsl: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: logq
+  loss: logq
+  split: published
+  cell: gowalla / mf / logq
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.14602285043591998
+  set:
+    lr: 0.0026
+    l2: 0.006
+    model.unit_length: false
+    loss.temperature: null
+    loss.form: original
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler logq: 1
+    loss logq: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: mixed
+  loss: logq
+  split: published
+  cell: gowalla / mf / mixed
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.1509743364560381
+  set:
+    lr: 0.003
+    l2: 0.00075
+    loss.temperature: null
+    loss.form: corrected
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mixed: 1
+    loss logq: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: in-batch
+  loss: softmax
+  split: published
+  cell: gowalla / mf / in-batch
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.11202716496922452
+  set:
+    lr: 0.003
+    l2: 0.003
+    rank_by: score
+    loss.temperature: 0.2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler in-batch: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: random-walk
+  loss: bpr
+  split: published
+  cell: gowalla / mf / random-walk
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.10230709122326812
+  set:
+    lr: 0.003
+    l2: 0.00075
+    sampler.refresh: 1
+    sampler.scope: global
+    sampler.length: 5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler random-walk: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: shared
+  loss: bsl
+  split: published
+  cell: gowalla / mf / shared+bsl
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.20030880859161945
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.098
+    loss.r: 1.2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss bsl: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: shared
+  loss: softmax
+  split: published
+  cell: gowalla / mf / shared
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.19632184508566125
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.temperature: 0.098
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: mixgcf
+  loss: bpr
+  split: published
+  cell: gowalla / mf / mixgcf
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.178786250792871
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 16
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mixgcf: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: srns
+  loss: bpr
+  split: published
+  cell: gowalla / mf / srns
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.16705105216873536
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.memory: 8
+    sampler.temperature: 10.0
+    sampler.alpha: 5.0
+    sampler.warm_up: 50
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler srns: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: shared
+  loss: psl
+  split: published
+  cell: gowalla / mf / shared+psl
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.20206003779209197
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.049
+    loss.activation: relu
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss psl: 1
+  optuna: 5.1.0
