@@ -153,9 +153,9 @@ def _looked_up(name: str, preset: str, study: Study) -> tuple[Shipment, list[Cel
 
 
 def has_page(name: str, preset: str) -> bool:
-    """If it was shipped, or if the runs of the study in its `tuned_in` measure a claim of it."""
+    """If it was shipped, or if the tuned runs of the study in its `tuned_in` measure a claim."""
     study, tables = read_study(built_in_studies()[name]), shipped_tables()
-    if (name, preset) in tables or (study.tuned_in, preset) not in tables:
+    if (name, preset) in tables or preset != "tuned" or (study.tuned_in, preset) not in tables:
         return (name, preset) in tables
     judgements = judge(study.claims, _looked_up(name, preset, study)[2])
     return any(judgement.verdict != NOT_MEASURED for judgement in judgements)
@@ -257,10 +257,8 @@ def front_pages(outcomes: Mapping[tuple[str, str], StudyOutcome]) -> tuple[dict[
     tables = shipped_folder("tables")
     folders = {page_folder(*pair).relative_to(tables).as_posix(): o for pair, o in outcomes.items()}
     results = {f: o.result for f, o in sorted(folders.items(), key=_in_order) if not o.nothing}
-    found = (path.parent.relative_to(tables).as_posix() for path in tables.rglob("table.md"))
-    earlier = sorted(folder for folder in found if folder not in results)
     studies = (name for name, file in built_in_studies().items() if read_study(file).kind == "runs")
-    page = FrontPage(results, earlier, [n for n in studies if n not in [*results, *earlier]])
+    page = FrontPage(results, [name for name in studies if name not in results])
     roots = {tables / "README.md": "", tables.parent / "README.md": "tables/"}
     texts = {
         path: replace(page, root=root).filled(path.read_text()) for path, root in roots.items()

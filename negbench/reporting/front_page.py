@@ -35,7 +35,6 @@ class Result:
 @dataclass(frozen=True)
 class FrontPage:
     results: Mapping[str, Result]  # by the page's folder under tables/
-    earlier: Sequence[str]  # the folders that have only a page from 0.1.0
     without_page: Sequence[str]
     root: str = ""  # the way from the README to tables/
 
@@ -179,9 +178,6 @@ class FrontPage:
                     f"{listed(what, 4)} in {self._link(folder, folder)}"
                 )
         lines = [f"- {why[0].upper()}{why[1:]}: {'; '.join(at)}." for why, at in by_reason.items()]
-        if self.earlier:
-            pages = ", ".join(self._link(folder, folder) for folder in self.earlier)
-            lines.append(f"- Only a page from 0.1.0, whose verdicts are not counted here: {pages}.")
         if self.without_page:
             files = ", ".join(
                 f"[{name}]({self.root}{name}/study.yaml)" for name in self.without_page

@@ -6,9 +6,12 @@ notes:
   - Shipped times are CPU seconds of one thread, on a machine that had other work.
   - >-
     On amazon-electronic the next trials double a row's temperature, if it has one, and multiply its L2 by 12. On gowalla and yelp2018 the second
-    takes three quarters of the temperature, or else a quarter of the L2. The factors come from the validation of uniform, recommended and ials,
-    which has one of its own.
+    takes three quarters of the temperature, or else a quarter of the L2. The factors come from the validation of uniform and recommended.
+    ials has a factor of its own, and ccl takes its authors' weight of 150, since with 10 it validated below uniform on gowalla.
   - The lightgcn rows on movielens that Ground-Up's Table 1 also has come from there, with its 8 trials each. The others had 3.
+  - >-
+    Gowalla's published test is not drawn like its training file, from which validation comes. The most popular 1% of items
+    are 15.6% of its pairs, against 12.7%. Validation there ranks shared, logq and mixed higher than the test does.
   - No row has refit, so those on gowalla and yelp2018 are below figures from the whole training file.
 datasets:
   - movielens
@@ -21,7 +24,7 @@ datasets:
     samplers: {lightgcn: [uniform, dns, mixgcf, debiased, recommended]}
     tuned_from: movielens
     trials: 2
-    steps: &weaker [{model.unobserved: 0.07}, {loss.temperature: 0.75}, {l2: 0.25}]
+    steps: &weaker [{model.unobserved: 0.07}, {loss.temperature: 0.75}, {loss.weight: 15}, {l2: 0.25}]
   - {name: yelp2018, models: *plain, tuned_from: movielens, trials: 2, steps: *weaker}
 models: [mf, lightgcn, most-popular, ease, ials, gf-cf]
 samplers:

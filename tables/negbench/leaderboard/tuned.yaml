@@ -2268,3 +2268,47 @@ winners:
     sampler shared: 1
     loss psl: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: shared
+  loss: ccl
+  split: published
+  cell: gowalla / mf / shared+ccl
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.19080667574734267
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.margin: 0.6
+    loss.weight: 150.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss ccl: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: shared
+  loss: sl-at-k
+  split: published
+  cell: gowalla / mf / shared+sl-at-k
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.19912599721496246
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.098
+    loss.weight_temperature: 2.3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss sl-at-k: 1
+  optuna: 5.1.0

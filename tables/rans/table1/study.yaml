@@ -3,22 +3,28 @@ notes:
   - The paper does not give its split ratios. These are 70/10/20, with one uniform negative for each held-out edge.
   - >-
     Expected Hits@K is the paper's Hits@K, averaged over the draw of those negatives. It also picks the epoch and tunes.
-  - Each row is tuned on the first split's validation pairs, the GCN's settings included.
-  - Chameleon, Squirrel and ogbl-ddi stop after 200 epochs at most, the number in OGB's example for ogbl-ddi.
+  - With the preset tuned, each row is tuned on the first split's validation pairs, the GCN's settings included.
+  - >-
+    With the preset paper, whose batches and patience are our choice, RANS replaced its pool only once in nine of
+    Cora's ten runs. The study negbench/small-batches gives it more steps.
+  - PubMed, Chameleon, Squirrel and ogbl-ddi stop after 200 epochs at most, the number in OGB's example for ogbl-ddi.
+  - PubMed and Squirrel have three seeds on one split, so their verdicts are about that split.
   - The paper files Chameleon and Squirrel under WebKB. Cornell, Texas and Wisconsin are WebKB's own graphs, and have no published figures.
   - They have a few hundred edges, and many runs are at their best within ten epochs, before their samplers differ.
 datasets:
   - {name: cora, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
   - {name: citeseer, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
-  - {name: pubmed, splits: 10, metric: expected-hits@100, set: {monitor: expected-hits@100}}
+  - &large
+    name: pubmed
+    seeds: 3
+    trials: 2
+    metric: expected-hits@100
+    set: {monitor: expected-hits@100, epochs: 200, patience: 30}
   - name: chameleon
     splits: 10
     metric: expected-hits@10
     set: {monitor: expected-hits@10, epochs: 200, patience: 30}
-  - name: squirrel
-    splits: 10
-    metric: expected-hits@100
-    set: {monitor: expected-hits@100, epochs: 200, patience: 30}
+  - {<<: *large, name: squirrel}
   - &webkb {name: cornell, splits: 10, metric: expected-hits@10, set: {monitor: expected-hits@10}}
   - {<<: *webkb, name: texas}
   - {<<: *webkb, name: wisconsin}

@@ -5,9 +5,9 @@ notes:
 datasets:
   - {name: cora, splits: 10, set: {monitor: expected-hits@10}}
   - {name: citeseer, splits: 10, set: {monitor: expected-hits@10}}
-  - {name: pubmed, splits: 10, set: {monitor: expected-hits@100}}
+  - {name: pubmed, seeds: 3, set: {monitor: expected-hits@100, epochs: 200, patience: 30}}
   - {name: chameleon, splits: 10, set: {monitor: expected-hits@10, epochs: 200, patience: 30}}
-  - {name: squirrel, splits: 10, set: {monitor: expected-hits@100, epochs: 200, patience: 30}}
+  - {name: squirrel, seeds: 3, set: {monitor: expected-hits@100, epochs: 200, patience: 30}}
   - {name: ogbl-ddi, seeds: 10, set: {epochs: 200}}
   - {name: ogbl-collab, seeds: 10}
 models:
