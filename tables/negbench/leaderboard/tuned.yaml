@@ -2312,3 +2312,27 @@ winners:
     sampler shared: 1
     loss sl-at-k: 1
   optuna: 5.1.0
+- dataset: yelp2018
+  model: mf
+  sampler: debiased
+  loss: debiased
+  split: published
+  cell: yelp2018 / mf / debiased
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.09634889428055243
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.prior_ratio: 6.2
+    loss.co_train: true
+    loss.moment_weight: 27.0
+    loss.order_weight: 0.25
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler debiased: 1
+    loss debiased: 1
+  optuna: 5.1.0

@@ -940,3 +940,181 @@ winners:
     sampler rans: 1
     loss bce: 1
   optuna: 5.1.0
+- dataset: pubmed
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: pubmed / gcn / UNS-S
+  trials: 2
+  valid:
+    expected-hits@100: 0.7419559387920649
+  set:
+    lr: 0.003
+    weight_decay: 0.0
+    model.dropout: 0.2
+  fixed:
+    monitor: expected-hits@100
+    epochs: 200
+    patience: 30
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+    sampler.refresh: never
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: pubmed
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: pubmed / gcn / UNS-D
+  trials: 2
+  valid:
+    expected-hits@100: 0.769170300095941
+  set:
+    lr: 0.003
+    weight_decay: 0.0
+    model.dropout: 0.2
+    sampler.refresh: 1
+  fixed:
+    monitor: expected-hits@100
+    epochs: 200
+    patience: 30
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: pubmed
+  model: gcn
+  sampler: rans
+  loss: bce
+  split: random
+  cell: pubmed / gcn / RANS
+  trials: 2
+  valid:
+    expected-hits@100: 0.7629385987178186
+  set:
+    lr: 0.003
+    weight_decay: 0.0
+    model.dropout: 0.2
+    sampler.delta: 0.05
+    sampler.eta: 0.8
+    sampler.oversample: 2
+  fixed:
+    monitor: expected-hits@100
+    epochs: 200
+    patience: 30
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler rans: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: squirrel
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: squirrel / gcn / UNS-S
+  trials: 2
+  valid:
+    expected-hits@100: 0.8548355197008402
+  set:
+    lr: 0.003
+    weight_decay: 0.0
+    model.dropout: 0.2
+  fixed:
+    monitor: expected-hits@100
+    epochs: 200
+    patience: 30
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+    sampler.refresh: never
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: squirrel
+  model: gcn
+  sampler: uniform-pairs
+  loss: bce
+  split: random
+  cell: squirrel / gcn / UNS-D
+  trials: 2
+  valid:
+    expected-hits@100: 0.89053001277039
+  set:
+    lr: 0.003
+    weight_decay: 0.0
+    model.dropout: 0.2
+    sampler.refresh: 1
+  fixed:
+    monitor: expected-hits@100
+    epochs: 200
+    patience: 30
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler uniform-pairs: 1
+    loss bce: 1
+  optuna: 5.1.0
+- dataset: squirrel
+  model: gcn
+  sampler: rans
+  loss: bce
+  split: random
+  cell: squirrel / gcn / RANS
+  trials: 2
+  valid:
+    expected-hits@100: 0.8893485056817457
+  set:
+    lr: 0.003
+    weight_decay: 0.0
+    model.dropout: 0.2
+    sampler.delta: 0.05
+    sampler.eta: 0.8
+    sampler.oversample: 2
+  fixed:
+    monitor: expected-hits@100
+    epochs: 200
+    patience: 30
+    model.remove_targets: false
+    model.layers: 2
+    model.input_dropout: 0.0
+    model.output_dropout: 0.0
+  revisions:
+    task link: 1
+    model common-neighbours: 1
+    model gcn: 1
+    sampler rans: 1
+    loss bce: 1
+  optuna: 5.1.0
