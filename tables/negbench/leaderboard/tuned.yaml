@@ -2336,3 +2336,24 @@ winners:
     sampler debiased: 1
     loss debiased: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: nmrn
+  loss: bpr
+  split: published
+  cell: gowalla / mf / nmrn
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.14141565010950527
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.pool: 2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler nmrn: 1
+    loss bpr: 1
+  optuna: 5.1.0
