@@ -6,6 +6,9 @@ notes:
   - >-
     Every sampler draws 8 negatives from both views. The probe trains on 10% of the nodes and is
     chosen on another 10%; Wiki-CS has its own splits.
+  - >-
+    DNS's default pool of 16 is too hard for CiteSeer, where every run peaks at its first validation. On the first
+    split a pool of 2 validates about as well as RNS. No claim rests on that row.
   - The paper reports that PNS did not converge on amazon-photo.
 datasets:
   - {name: cora, task: node, splits: 5, models: [grace]}

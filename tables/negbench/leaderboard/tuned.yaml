@@ -2357,3 +2357,49 @@ winners:
     sampler nmrn: 1
     loss bpr: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: mcns
+  loss: hinge
+  split: published
+  cell: gowalla / mf / mcns
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.1295733150324193
+  set:
+    lr: 0.0026
+    l2: 0.006
+    sampler.alpha: 0.75
+    sampler.steps: 10
+    loss.margin: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler mcns: 1
+    loss hinge: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: sensei
+  loss: sensei
+  split: published
+  cell: gowalla / mf / sensei
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.1543851832073499
+  set:
+    lr: 0.0026
+    l2: 0.0015
+    sampler.nearest: 1
+    sampler.first_phase: 20
+    sampler.first_margin: 0.25
+    sampler.margin: 0.1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler sensei: 2
+  optuna: 5.1.0
