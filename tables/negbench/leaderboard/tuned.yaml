@@ -2403,3 +2403,46 @@ winners:
     model mf: 1
     sampler sensei: 2
   optuna: 5.1.0
+- dataset: yelp2018
+  model: mf
+  sampler: shared
+  loss: bsl
+  split: published
+  cell: yelp2018 / mf / shared+bsl
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.11306944642252813
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.13
+    loss.r: 1.2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss bsl: 1
+  optuna: 5.1.0
+- dataset: yelp2018
+  model: mf
+  sampler: shared
+  loss: softmax
+  split: published
+  cell: yelp2018 / mf / shared
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.11345892135177711
+  set:
+    lr: 0.0026
+    l2: 0.006
+    loss.temperature: 0.098
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss softmax: 1
+  optuna: 5.1.0
