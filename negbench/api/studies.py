@@ -155,8 +155,10 @@ def _looked_up(name: str, preset: str, study: Study) -> tuple[Shipment, list[Cel
 def has_page(name: str, preset: str) -> bool:
     """If it was shipped, or if the tuned runs of the study in its `tuned_in` measure a claim."""
     study, tables = read_study(built_in_studies()[name]), shipped_tables()
-    if (name, preset) in tables or preset != "tuned" or (study.tuned_in, preset) not in tables:
-        return (name, preset) in tables
+    if (name, preset) in tables:
+        return True
+    if preset != "tuned" or (study.tuned_in, preset) not in tables:
+        return False
     judgements = judge(study.claims, _looked_up(name, preset, study)[2])
     return any(judgement.verdict != NOT_MEASURED for judgement in judgements)
 
