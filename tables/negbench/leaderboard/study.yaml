@@ -8,6 +8,7 @@ notes:
     On amazon-electronic the next trials double a row's temperature, if it has one, and multiply its L2 by 12. On gowalla and yelp2018 the second
     takes three quarters of the temperature, or else a quarter of the L2. The factors come from the validation of uniform and recommended.
     ials has a factor of its own, and ccl takes its authors' weight of 150, since with 10 it validated below uniform on gowalla.
+    Finding that gave ccl one trial and two short runs there beyond its budget, all judged on validation.
   - The lightgcn rows on movielens that Ground-Up's Table 1 also has come from there, with its 8 trials each. The others had 3.
   - >-
     Gowalla's published test is not drawn like its training file, from which validation comes. The most popular 1% of items
