@@ -18,6 +18,7 @@ from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
 from negbench.reporting.study_page import figures, shows
 from negbench.results.record import Epoch
 from negbench.results.shipped import curves, read_runs
+from negbench.results.store import RunStore
 from negbench.studies.reproduce import study_options
 from negbench.studies.shipping import Shipment
 from negbench.studies.study import built_in_studies, read_study
@@ -107,6 +108,20 @@ def test_shipped_runs_give_the_same_figures_and_verdicts_without_runs_or_data(st
     assert page == Path("tables/own/table/table.md").read_text() and "commit abc1234" in page
     assert "dns" in Path("again/figure-1.svg").read_text()
     assert {len(sums) for run in read_runs(RESULTS) for sums in run.users.sums.values()} == {256}
+
+
+def test_a_gpus_times_are_never_set_beside_a_cpus(study, cli):
+    study(samplers=["uniform", "dns", "ahns"], figures=["cost"])
+    assert cli("reproduce own/table --sampler dns --device cpu").code == 0
+    store = RunStore(Path("runs"))
+    for record in store.records():
+        record.environment |= {"device": "cuda", "hardware": "a GPU"}
+        store.folder(record.id).write(record)
+    assert cli("reproduce own/table --ship --device cpu").code == 0
+    timed = {run.record.sampler: bool(run.record.seconds) for run in read_runs(RESULTS)}
+    assert timed == {"uniform": True, "dns": False, "ahns": True}
+    assert "where they ran on a GPU" in Path("tables/own/table/table.md").read_text()
+    assert "2 of 3 rows" in Path("tables/own/table/figure-1.svg").read_text()
 
 
 def test_a_revision_makes_stale_the_rows_that_used_the_part(study, cli, monkeypatch):

@@ -152,7 +152,9 @@ def _scatter(
 
 
 def _cost(title: str, rows: list[Row], metric: str) -> Iterator[Chart]:
-    if metric not in TIMES and all(row.values("seconds") for row in rows):
+    timed = sum(bool(row.values("seconds")) for row in rows)
+    if metric not in TIMES and timed > len(rows) / 2:
+        title += f" ({timed} of {len(rows)} rows)" * (timed < len(rows))
         points = _scatter(
             rows, lambda row: row.values("seconds"), lambda r: [100 * v for v in r.values(metric)]
         )

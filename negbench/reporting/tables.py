@@ -129,7 +129,7 @@ def about_times(rows: Sequence[Row]) -> list[str]:
     if len({record.machine for record in records if record.seconds}) > 1:
         return ["These runs used different hardware or threads, so their times do not compare."]
     untimed = sorted({record.machine for record in records if not record.seconds})
-    return [f"Times of shipped rows are left out: they ran on {m}." for m in untimed]
+    return [f"Times of shipped rows are left out where they ran on {m}." for m in untimed]
 
 
 def title_of(section: Section) -> str:

@@ -161,6 +161,9 @@ class Shipment:
         def shipped(record: Record) -> ShippedRun:
             request, facts = splits[record.split]
             plain = {f.name for f in fields(facts)} - {"check_metric", "manifest", "n_targets"}
+            # Shipped times are a CPU's, beside which a GPU's would make any method look cheap.
+            seconds = record.seconds if record.environment["device"] == "cpu" else {}
+            kept = {"history": [], "reused": False, "seconds": seconds}
             return ShippedRun(
                 cell=cell.name,
                 negatives=negatives,
@@ -168,7 +171,7 @@ class Shipment:
                 facts={name: getattr(facts, name) for name in sorted(plain)},
                 revisions=revisions_of(record.data.task, record.config),
                 commit=made_at,
-                record=record.model_copy(update={"history": [], "reused": False}),
+                record=record.model_copy(update=kept),
                 curves=curves(record.history),
                 users=row.user_sums(record),
             )
