@@ -2446,3 +2446,130 @@ winners:
     sampler shared: 1
     loss softmax: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: random-walk
+  loss: bpr
+  split: published
+  cell: movielens / lightgcn / random-walk
+  trials: 3
+  valid:
+    recall@20: 0.1333775713337757
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    sampler.refresh: 1
+    sampler.scope: global
+    sampler.length: 5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler random-walk: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: in-batch
+  loss: softmax
+  split: published
+  cell: movielens / lightgcn / in-batch
+  trials: 3
+  valid:
+    recall@20: 0.1486396814863968
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    rank_by: score
+    loss.temperature: 0.26
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler in-batch: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: mixed
+  loss: logq
+  split: published
+  cell: movielens / lightgcn / mixed
+  trials: 3
+  valid:
+    recall@20: 0.17285998672859987
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    loss.temperature: null
+    loss.form: corrected
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler mixed: 1
+    loss logq: 1
+  optuna: 5.1.0
+- dataset: yelp2018
+  model: mf
+  sampler: shared
+  loss: psl
+  split: published
+  cell: yelp2018 / mf / shared+psl
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.11568780397421818
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.065
+    loss.activation: relu
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss psl: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: shared
+  loss: softmax
+  split: published
+  cell: movielens / lightgcn / shared
+  trials: 3
+  valid:
+    recall@20: 0.1796615792966158
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    loss.temperature: 0.13
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler shared: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: shared
+  loss: bsl
+  split: published
+  cell: movielens / lightgcn / shared+bsl
+  trials: 3
+  valid:
+    recall@20: 0.16804910418049104
+  set:
+    lr: 0.01
+    l2: 0.0004
+    loss.temperature: 0.13
+    loss.r: 1.2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler shared: 1
+    loss bsl: 1
+  optuna: 5.1.0
