@@ -2573,3 +2573,25 @@ winners:
     sampler shared: 1
     loss bsl: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: lightgcn
+  sampler: dns
+  loss: bpr
+  split: published
+  cell: gowalla / lightgcn / dns
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.17936445224710515
+  set:
+    lr: 0.01
+    l2: 0.0004
+    sampler.pool: 8
+    sampler.top: 1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler dns: 1
+    loss bpr: 1
+  optuna: 5.1.0
