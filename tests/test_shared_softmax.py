@@ -172,6 +172,12 @@ def test_directau_follows_its_formula():
     assert trainer.sampler.objective(batch.head(1), trainer.model.encode()).isfinite()
 
 
+@pytest.mark.parametrize("model", ["mf", "lightgcn"])
+def test_directau_keeps_the_lengths_that_it_ranks_by(model, train):
+    training = train(f"--model {model} --sampler directau --json").one["config"]["training"]
+    assert training["l2"] == 0 and training["weight_decay"] > 0
+
+
 def test_the_loss_directau_brings_its_sampler_and_refuses_others(train):
     record = train("--model mf --loss directau --json").one
     assert (record["sampler"], record["config"]["training"]["rank_by"]) == ("directau", "score")

@@ -4,6 +4,7 @@
 # mf, lightgcn: the winners of tuning on movielens that also led on a random split of ml-100k, by
 # half a point over the two. rans was tuned on ml-100k, and warp there and on amazon-health.
 # With mf, irgan, nmrn, sensei and directau rest on single short runs on the first two.
+# With lightgcn, directau has mf's, after two short runs on movielens.
 # gcn: the best mean over Cora, CiteSeer and Chameleon, with the RANS paper's two-layer model.
 
 mf:
@@ -16,7 +17,7 @@ mf:
   irgan: {temperature: 1.0, generator_lr: 0.0001}
   nmrn: {pool: 2}
   sensei: {nearest: 1, first_margin: 0.25}
-  directau: {gamma: 0.5, l2: 0.0, weight_decay: 0.00001}
+  directau: &without-l2 {gamma: 0.5, l2: 0.0, weight_decay: 0.00001}
   mixgcf: {}
   debiased: {}
   rans: &every-epoch {delta: 1.0, eta: 0.37, oversample: 3}
@@ -31,6 +32,7 @@ lightgcn:
   mcns: {lr: 0.003, steps: 5}
   irgan: {l2: 0.00001, temperature: 0.5, generator_lr: 0.0001}
   nmrn: {lr: 0.003}
+  directau: *without-l2
   mixgcf: {}
   debiased: {prior_ratio: 20.0}
   rans: *every-epoch
