@@ -10,6 +10,7 @@ notes:
     ials has a factor of its own, and ccl takes its authors' weight of 150, since with 10 it validated below uniform on gowalla.
     Finding that gave ccl one trial and two short runs there beyond its budget, all judged on validation.
   - The lightgcn rows on movielens that Ground-Up's Table 1 also has come from there, with its 8 trials each. The others had 3.
+  - directau with lightgcn had 3 more trials and two short runs, on validation, which showed that its default L2 was harmful.
   - >-
     Gowalla's published test is not drawn like its training file, from which validation comes. The most popular 1% of items
     are 15.6% of its pairs, against 12.7%. Validation there ranks shared, logq and mixed higher than the test does.

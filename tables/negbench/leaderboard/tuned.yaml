@@ -2595,3 +2595,86 @@ winners:
     sampler dns: 1
     loss bpr: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: full
+  loss: softmax
+  split: published
+  cell: movielens / lightgcn / full
+  trials: 3
+  valid:
+    recall@20: 0.17203052422030524
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    loss.temperature: null
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler full: 1
+    loss softmax: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: shared
+  loss: ccl
+  split: published
+  cell: movielens / lightgcn / shared+ccl
+  trials: 3
+  valid:
+    recall@20: 0.14996682149966822
+  set:
+    lr: 0.01
+    l2: 0.0004
+    loss.margin: 0.6
+    loss.weight: 10.0
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler shared: 1
+    loss ccl: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: shared
+  loss: psl
+  split: published
+  cell: movielens / lightgcn / shared+psl
+  trials: 3
+  valid:
+    recall@20: 0.17883211678832117
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    loss.temperature: 0.065
+    loss.activation: relu
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler shared: 1
+    loss psl: 1
+  optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: shared
+  loss: sl-at-k
+  split: published
+  cell: movielens / lightgcn / shared+sl-at-k
+  trials: 3
+  valid:
+    recall@20: 0.170371599203716
+  set:
+    lr: 0.01
+    l2: 0.0004
+    loss.temperature: 0.13
+    loss.weight_temperature: 2.3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler shared: 1
+    loss sl-at-k: 1
+  optuna: 5.1.0
