@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from negbench.reporting.render.page import Page
 
@@ -13,11 +13,9 @@ if TYPE_CHECKING:
     from negbench.studies.executors.execution import Execution
     from negbench.studies.study import Study
 
-Line = TypeVar("Line")
-
 
 @dataclass(frozen=True)
-class Outcome(Generic[Line]):
+class Outcome[Line]:
     page: Page  # for a reader
     lines: Sequence[Line]  # for a program: what `--json` prints, and a DataFrame holds
     failed: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from negbench.data.user_files.in_memory import hold
 if TYPE_CHECKING:
     from torch_geometric.data import Data
 
-DatasetLike: TypeAlias = "str | Path | pd.DataFrame | Data"
+type DatasetLike = str | Path | pd.DataFrame | Data
 
 
 class DataOptions(TypedDict, total=False):

@@ -50,11 +50,16 @@ def _about(
     """
 
 
+def _collect_once() -> None:
+    """Python's several collections at exit would take a fifth of a short command."""
+    gc.collect()
+    if "triton" not in sys.modules:  # which would list every object that it has left as a leak
+        gc.freeze()
+
+
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:  # the process ends with the command
-        # One collection at exit, where Python's several would take a fifth of a short command.
-        atexit.register(gc.freeze)
-        atexit.register(gc.collect)
+        atexit.register(_collect_once)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks ±
     try:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from statistics import fmean, stdev
-from typing import Any, TypeVar
+from typing import Any
 
 from negbench.core.registry import LOSSES, SAMPLERS
 from negbench.results.config import Choice, RunConfig
@@ -16,7 +16,6 @@ from negbench.results.split_info import SplitInfo
 from negbench.results.store import RunStore
 from negbench.results.user_sums import UserSums
 
-Item = TypeVar("Item")
 # What a study may tabulate in place of a metric. These are in seconds, and less is better.
 TIMES: dict[str, Callable[[Record], float]] = {
     "seconds": lambda record: record.seconds["train"],
@@ -278,7 +277,7 @@ def _settings(record: Record) -> dict[str, Any]:
     return {"loss": record.loss} | record.config.flat() | made_by
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Any]) -> list[list[Item]]:
+def grouped[Item](items: Iterable[Item], key: Callable[[Item], Any]) -> list[list[Item]]:
     groups: dict[str, list[Item]] = {}
     for item in items:
         groups.setdefault(json.dumps(key(item), sort_keys=True), []).append(item)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator, model_validator
 
@@ -33,9 +33,6 @@ class Entry(Settings, coerce_numbers_to_str=True):
     @classmethod
     def _from_name(cls, entry: Any) -> Any:
         return {"name": entry} if isinstance(entry, str) else entry
-
-
-Listed = TypeVar("Listed", bound=Entry)
 
 
 class DatasetEntry(Entry, extra="allow"):
@@ -162,7 +159,9 @@ class Study(Settings, coerce_numbers_to_str=True):
         )
 
 
-def labelled(entries: Sequence[Listed], labels: Sequence[str], kind: str = "model") -> list[Listed]:
+def labelled[Listed: Entry](
+    entries: Sequence[Listed], labels: Sequence[str], kind: str = "model"
+) -> list[Listed]:
     by_label = {(entry.label or entry.name).lower(): entry for entry in entries}
     for label in labels:
         if label.lower() not in by_label:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
@@ -18,8 +18,6 @@ from negbench.models.base import Model, Reference
 from negbench.models.batch import Batch, shuffled_batches
 from negbench.results.config import Training
 
-Judged = TypeVar("Judged")
-
 
 @dataclass(frozen=True)
 class Tested:
@@ -28,7 +26,7 @@ class Tested:
     per_user: dict[str, Tensor] = field(default_factory=dict)
 
 
-class Task(ABC, Generic[Judged]):
+class Task[Judged](ABC):
     revision: ClassVar[int] = 1  # as for a Component; it also stands for the training loop
     default_model: ClassVar[str]
     default_sampler: ClassVar[str]

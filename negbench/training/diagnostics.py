@@ -3,13 +3,15 @@
 It is measured out here, on a sample of the steps, as it needs the held-out pairs.
 """
 
+from typing import Any
+
 import torch
 
 from negbench.errors import BrokenPartError
 from negbench.losses.negatives import Negatives
 from negbench.models.batch import Batch
 from negbench.models.view import View
-from negbench.tasks.base import Judged, Task
+from negbench.tasks.base import Task
 
 STEPS_BETWEEN_PROBES = 17  # a prime, so that it does not fall in step with epochs or refreshes
 _MOST_PAIRS = 2**14
@@ -32,7 +34,7 @@ def shares(reading: list[float]) -> dict[str, float]:
 
 
 class Probe:
-    def __init__(self, task: Task[Judged], positives_allowed: bool = False) -> None:
+    def __init__(self, task: Task[Any], positives_allowed: bool = False) -> None:
         graph = self.graph = task.graph
         self.positives_allowed = positives_allowed
         self.is_false = task.false_negatives()

@@ -1,6 +1,7 @@
 """Readers for the built-in datasets. A manifest's layout names one and gives it its files."""
 
 import json
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -70,7 +71,8 @@ def coat(paths: list[Path]) -> Dataset:
 
 def planetoid(paths: list[Path]) -> Dataset:
     """PyG unpickles these without restriction, so their layout demands the exact checksums."""
-    from torch_geometric.io.planetoid import read_file, read_planetoid_data
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # PyG's use of the JIT
+        from torch_geometric.io.planetoid import read_file, read_planetoid_data
 
     folder, name = str(paths[0].parent), paths[0].name.split(".")[1]
     # The edges are taken before PyG cleans them, so that what is dropped can be counted.
@@ -95,7 +97,8 @@ def npz_graph(paths: list[Path]) -> Dataset:
 
 
 def gnn_benchmark(paths: list[Path]) -> Dataset:
-    from torch_geometric.io import read_npz
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # PyG's use of the JIT
+        from torch_geometric.io import read_npz
 
     data = read_npz(str(paths[0]))
     edges = data.edge_index.T.numpy()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar, cast
+from typing import Any, NoReturn, cast
 
 import numba
 import numpy as np
@@ -25,7 +25,6 @@ from negbench.core.imports import source_digest
 from negbench.errors import InputError
 
 Array = npt.NDArray[Any]
-Result = TypeVar("Result")
 prange: Callable[[int], range] = numba.prange
 _EXTENSIONS = "avx2", "fma", "avx512f", "avx512bf16", "amx-bf16", "neon", "sve"
 _WORK_FOR_A_THREAD = 2**17  # values; for fewer, waking it costs more than it saves
@@ -38,7 +37,7 @@ torch.set_num_threads(_torch_threads)
 _in_force = threading.local()
 
 
-def kernel(
+def kernel[Result](
     signature: str | list[str], threaded: bool = False
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
     def compiled(function: Callable[..., Result]) -> Callable[..., Result]:
@@ -90,7 +89,7 @@ def _is_writable(folder: Path) -> bool:
     return os.access(folder, os.W_OK)
 
 
-def first_order(backward: Callable[..., Result]) -> Callable[..., Result]:
+def first_order[Result](backward: Callable[..., Result]) -> Callable[..., Result]:
     """For a backward pass that autograd cannot see into, so that its derivative would be zero."""
 
     @wraps(backward)

@@ -81,7 +81,7 @@ def _take_best(
     keys, salt = np.empty(len(reached), np.int64), np.int64(random_bits(0, source) >> np.uint64(32))
     for n, node in enumerate(reached):
         keys[n] = key_of(state[node, _SCORE], (node * 0x2545F491 ^ salt) * 0x1E3779B9)  # one to one
-    bar, size = 0, 0
+    bar, size = np.int64(0), 0
     if len(keys) > len(nodes):
         best = keys.copy()
         bar = best[: keep_best(best, len(nodes), len(nodes))].min()

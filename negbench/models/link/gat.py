@@ -1,16 +1,19 @@
 """GAT (Velickovic et al. 2018), with PyG's layer. The heads are concatenated to `dim`."""
 
+import warnings
 from typing import Self
 
 from pydantic import PositiveInt, model_validator
 from torch import Tensor, nn
-from torch_geometric.nn import GATConv
 
 from negbench.errors import InputError
 from negbench.kernels.graph import Graph
 from negbench.kernels.sparse.features import Features
 from negbench.models.link.gnn import Gnn
 from negbench.models.link.messages import Messages
+
+with warnings.catch_warnings(action="ignore", category=FutureWarning):  # PyG's use of the JIT
+    from torch_geometric.nn import GATConv
 
 MAX_MESSAGE_VALUES = 2**30  # training holds about five such float32 tensors
 

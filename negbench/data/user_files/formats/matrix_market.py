@@ -23,7 +23,7 @@ def open_matrix_market(file: File) -> Fields:
     try:
         height, width, entries, *_ = mminfo(io.BytesIO(content))
         limit(file.name, entries, MAX_ROWS, "rows")
-        matrix = mmread(io.BytesIO(content))
+        matrix = mmread(io.BytesIO(content), spmatrix=False)
     except (ValueError, OverflowError) as error:
         raise InputError(f"{file.name} is not a whole Matrix Market file: {error}") from None
     values = [] if words[3] == "pattern" else [matrix.data]
