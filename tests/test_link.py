@@ -311,6 +311,13 @@ def test_every_encoder_learns_a_users_graph(decoder, features, train_link, devic
         assert record["metrics"]["test"]["auc"] > 0.75, record["model"]
 
 
+@pytest.mark.usefixtures("train_link")
+def test_pyg_adds_no_warning_or_report_of_leaks_to_a_command():
+    command = "-m negbench train --dataset edges.csv --task link --model gat --epochs 1"
+    ran = subprocess.run([sys.executable, *command.split()], capture_output=True)
+    assert ran.returncode == 0 and b"Warning" not in ran.stderr and b"leaked" not in ran.stderr
+
+
 def test_hits_at_more_than_the_negatives_is_never_reported(train_link, cli):
     record = train_link("--json").one
     assert 50 <= record["data"]["counts"]["valid"] < 100
