@@ -110,17 +110,19 @@ def test_shipped_runs_give_the_same_figures_and_verdicts_without_runs_or_data(st
     assert {len(sums) for run in read_runs(RESULTS) for sums in run.users.sums.values()} == {256}
 
 
-def test_a_gpus_times_are_never_set_beside_a_cpus(study, cli):
+@pytest.mark.parametrize("other", [{"hardware": "a GPU"}, {"instructions": "older ones"}])
+def test_times_from_another_processor_are_kept_but_not_shown(other, study, cli):
     study(samplers=["uniform", "dns", "ahns"], figures=["cost"])
     assert cli("reproduce own/table --sampler dns --device cpu").code == 0
     store = RunStore(Path("runs"))
     for record in store.records():
-        record.environment |= {"device": "cuda", "hardware": "a GPU"}
+        record.environment |= other
         store.folder(record.id).write(record)
     assert cli("reproduce own/table --ship --device cpu").code == 0
-    timed = {run.record.sampler: bool(run.record.seconds) for run in read_runs(RESULTS)}
-    assert timed == {"uniform": True, "dns": False, "ahns": True}
-    assert "where they ran on a GPU" in Path("tables/own/table/table.md").read_text()
+    assert all(run.record.seconds for run in read_runs(RESULTS))
+    page = Path("tables/own/table/table.md").read_text()
+    timed = re.findall(r"^\| mf \| (\w+) .* \d+\.\d \|$", page, re.MULTILINE)
+    assert timed == ["uniform", "ahns"] and "ran on other hardware" in page
     assert "2 of 3 rows" in Path("tables/own/table/figure-1.svg").read_text()
 
 

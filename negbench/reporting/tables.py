@@ -128,8 +128,8 @@ def about_times(rows: Sequence[Row]) -> list[str]:
     records = [record for row in rows for record in row.records if record.epochs]
     if len({record.machine for record in records if record.seconds}) > 1:
         return ["These runs used different hardware or threads, so their times do not compare."]
-    untimed = sorted({record.machine for record in records if not record.seconds})
-    return [f"Times of shipped rows are left out where they ran on {m}." for m in untimed]
+    untimed = not all(record.seconds for record in records)
+    return ["Times of shipped rows are left out where they ran on other hardware."] * untimed
 
 
 def title_of(section: Section) -> str:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from pydantic import BaseModel
@@ -17,6 +18,7 @@ from negbench.results.record import Epoch, Record
 from negbench.results.user_sums import UserSums
 
 SHIPPED_FORMAT = 1
+type Processors = dict[str, tuple[str, str]]  # by dataset
 
 
 class ShippedRun(BaseModel):
@@ -31,11 +33,19 @@ class ShippedRun(BaseModel):
     curves: dict[str, list[float | None]]  # a sample of the history, by column
     users: UserSums | None
 
-    def restored(self) -> Record:
-        """The record, with as much of its history as the figures need."""
+    @property
+    def processor(self) -> tuple[str, str] | None:
+        """With its instructions, since virtual machines give several generations one name."""
+        made = self.record.environment
+        return (made["hardware"], made["instructions"]) if "instructions" in made else None
+
+    def restored(self, usual: Processors) -> Record:
+        """The record, with as much history as the figures need, and its times if they compare."""
         columns = zip(*self.curves.values(), strict=True)
         history = [_epoch(dict(zip(self.curves, values, strict=True))) for values in columns]
-        return self.record.model_copy(update={"history": history})
+        compares = self.processor in (None, usual.get(self.record.dataset))
+        seconds = self.record.seconds if compares else {}
+        return self.record.model_copy(update={"history": history, "seconds": seconds})
 
     def staleness(self, config: RunConfig) -> str | None:
         """Why this is no result for a run with `config` today, if it is not."""
@@ -50,6 +60,14 @@ class ShippedRun(BaseModel):
             if (earlier := self.revisions.get(part)) != revision:
                 return f"it used revision {earlier} of the {part}, which is at {revision} today"
         return None
+
+
+def usual_processors(runs: Iterable[ShippedRun]) -> Processors:
+    used: dict[str, list[tuple[str, str]]] = {}
+    for run in runs:
+        if run.processor:
+            used.setdefault(run.record.dataset, []).append(run.processor)
+    return {dataset: mode(processors) for dataset, processors in used.items()}
 
 
 def _choices(config: RunConfig) -> list[tuple[Registry, Choice]]:

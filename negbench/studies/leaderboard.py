@@ -9,7 +9,13 @@ from negbench.core.overrides import Overrides
 from negbench.core.registry import LOSSES, MODELS, SAMPLERS, TASKS
 from negbench.reporting.blanks import LEFT_OUT, blank_notes, explained
 from negbench.reporting.rows import NOT_MEASURED, STALE, Row, Section, grouped, label_of
-from negbench.results.shipped import ShippedRun, read_runs, results_file
+from negbench.results.shipped import (
+    Processors,
+    ShippedRun,
+    read_runs,
+    results_file,
+    usual_processors,
+)
 from negbench.studies.study import DatasetEntry, find_study, labelled, read_study
 from negbench.studies.winners import StoredSettings, Winner, starts_note
 
@@ -55,7 +61,8 @@ class Leaderboard:
     def _rows(self, entry: DatasetEntry) -> Iterator[Row]:
         name, models = entry.label or entry.name, self.study.models
         own = (run for run in self.runs if run.cell.startswith(f"{name} / "))
-        rows = map(_row, grouped(own, lambda run: run.cell))
+        usual = usual_processors(self.runs)
+        rows = (_row(runs, usual) for runs in grouped(own, lambda run: run.cell))
         shipped = {(row.model, row.sampler): row for row in rows}
         yield from (row for row in shipped.values() if not row.sampler)
         for model in (each.name for each in labelled(models, entry.models or []) or models):
@@ -100,11 +107,11 @@ class Leaderboard:
         return [*filter(None, notes), *["Name a method to train it."] * bool(blank)]
 
 
-def _row(runs: Sequence[ShippedRun]) -> Row:
+def _row(runs: Sequence[ShippedRun], usual: Processors) -> Row:
     first, users = runs[0].record, {run.record.id: run.users for run in runs}
     label = runs[0].cell.rpartition(" / ")[2] if first.sampler else ""
     stale = next(filter(None, map(_outdated, runs)), None)
-    records = [] if stale else [run.restored() for run in runs]
+    records = [] if stale else [run.restored(usual) for run in runs]
     return Row(first.model, label, records, {}, stale, lambda r: users[r.id], source="shipped")
 
 

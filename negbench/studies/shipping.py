@@ -15,7 +15,15 @@ from negbench.reporting.blanks import LEFT_OUT
 from negbench.reporting.rows import NOT_MEASURED, STALE, Row, grouped
 from negbench.results.identity import plug_ins_of, revisions_of
 from negbench.results.record import Record
-from negbench.results.shipped import ShippedRun, curves, read_runs, results_file, shipped_tables
+from negbench.results.shipped import (
+    Processors,
+    ShippedRun,
+    curves,
+    read_runs,
+    results_file,
+    shipped_tables,
+    usual_processors,
+)
 from negbench.results.split_info import SplitInfo
 from negbench.studies.cell import Cell, Options
 from negbench.studies.configs import SplitFacts
@@ -135,9 +143,14 @@ class Shipment:
                 return [], f"{STALE}: {reason}"
         return runs, None
 
+    @cached_property
+    def _processors(self) -> Processors:
+        return usual_processors(self.others) | usual_processors(self.runs)
+
     def row(self, cell: Cell, negatives: str | None) -> Row:
         runs, missing = self.answering(cell, negatives)
-        users, records = {run.record.id: run.users for run in runs}, [r.restored() for r in runs]
+        users = {run.record.id: run.users for run in runs}
+        records = [run.restored(self._processors) for run in runs]
         return Row(cell.model, cell.row, records, cell.point, missing, lambda r: users.get(r.id))
 
     def in_use(self, study: Study, cells: Sequence[Cell]) -> list[ShippedRun]:
@@ -161,9 +174,6 @@ class Shipment:
         def shipped(record: Record) -> ShippedRun:
             request, facts = splits[record.split]
             plain = {f.name for f in fields(facts)} - {"check_metric", "manifest", "n_targets"}
-            # Shipped times are a CPU's, beside which a GPU's would make any method look cheap.
-            seconds = record.seconds if record.environment["device"] == "cpu" else {}
-            kept = {"history": [], "reused": False, "seconds": seconds}
             return ShippedRun(
                 cell=cell.name,
                 negatives=negatives,
@@ -171,7 +181,7 @@ class Shipment:
                 facts={name: getattr(facts, name) for name in sorted(plain)},
                 revisions=revisions_of(record.data.task, record.config),
                 commit=made_at,
-                record=record.model_copy(update=kept),
+                record=record.model_copy(update={"history": [], "reused": False}),
                 curves=curves(record.history),
                 users=row.user_sums(record),
             )
