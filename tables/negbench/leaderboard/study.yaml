@@ -61,8 +61,13 @@ seeds: 3
 trials: 3
 figures: [cost]
 blank:
-  - why: "a run would take over 20 minutes: an epoch takes 49 s before validation, and runs on the smaller sets last 24 epochs or more"
+  - why: "a run of full would take over 20 minutes: an epoch takes 49 s before validation, and runs on the smaller sets last 24 epochs or more"
     short: over 20 min
     datasets: [gowalla]
     models: [mf]
     samplers: [full]
+  - why: "a run of irgan would take over 20 minutes: one still improved after 17, and its patience lasts 6 minutes"
+    short: over 20 min
+    datasets: [gowalla]
+    models: [mf]
+    samplers: [irgan]
