@@ -2678,3 +2678,47 @@ winners:
     sampler shared: 1
     loss sl-at-k: 1
   optuna: 5.1.0
+- dataset: movielens
+  model: lightgcn
+  sampler: directau
+  loss: directau
+  split: published
+  cell: movielens / lightgcn / directau
+  trials: 3
+  valid:
+    recall@20: 0.15145985401459855
+  set:
+    lr: 0.0088
+    l2: 0.00044
+    loss.gamma: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler directau: 1
+    loss directau: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: lightgcn
+  sampler: debiased
+  loss: debiased
+  split: published
+  cell: gowalla / lightgcn / debiased
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.17670205318557916
+  set:
+    lr: 0.01
+    l2: 0.0004
+    loss.prior_ratio: 20.0
+    loss.co_train: true
+    loss.moment_weight: 10.0
+    loss.order_weight: 0.1
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler debiased: 1
+    loss debiased: 1
+  optuna: 5.1.0
