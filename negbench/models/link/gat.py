@@ -43,8 +43,13 @@ class Gat(Gnn):
                 "gat keeps a message for every edge in every layer, which is over its limit of "
                 f"{MAX_MESSAGE_VALUES:,} values on this graph. Lower model.dim."
             )
-        attention = GATConv(width, config.dim // config.heads, config.heads, add_self_loops=False)
-        return _Layer(attention)
+        each = config.dim // config.heads
+        try:
+            return _Layer(GATConv(width, each, config.heads, add_self_loops=False))
+        except TypeError as error:
+            if "type_params" not in str(error):
+                raise
+            raise InputError("gat needs Python 3.14: PyG's layers fail on later ones.") from error
 
 
 class _Layer(nn.Module):
