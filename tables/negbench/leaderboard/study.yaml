@@ -14,6 +14,9 @@ notes:
   - >-
     Gowalla's published test is not drawn like its training file, from which validation comes. The most popular 1% of items
     are 15.6% of its pairs, against 12.7%. Validation there ranks shared, logq and mixed higher than the test does.
+  - >-
+    lightgcn on gowalla keeps the two layers and the learning rate that it has on movielens. Its few rows are well below
+    the 18.30 that LightGCN's paper has with three layers and uniform negatives, and uniform has not been run here.
   - No row has refit, so those on gowalla and yelp2018 are below figures from the whole training file.
 datasets:
   - movielens

@@ -2722,3 +2722,25 @@ winners:
     sampler debiased: 1
     loss debiased: 1
   optuna: 5.1.0
+- dataset: yelp2018
+  model: mf
+  sampler: shared
+  loss: sl-at-k
+  split: published
+  cell: yelp2018 / mf / shared+sl-at-k
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.11548326623440806
+  set:
+    lr: 0.003
+    l2: 0.003
+    loss.temperature: 0.13
+    loss.weight_temperature: 2.3
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler shared: 1
+    loss sl-at-k: 1
+  optuna: 5.1.0
