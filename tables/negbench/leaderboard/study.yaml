@@ -16,7 +16,7 @@ notes:
     are 15.6% of its pairs, against 12.7%. Validation there ranks shared, logq and mixed higher than the test does.
   - >-
     lightgcn on gowalla keeps the two layers and the learning rate that it has on movielens. Its few rows are well below
-    the 18.30 that LightGCN's paper has with three layers and uniform negatives, and uniform has not been run here.
+    the 18.30 that LightGCN's paper has with more layers and uniform negatives, and uniform has not been run here.
   - No row has refit, so those on gowalla and yelp2018 are below figures from the whole training file.
 datasets:
   - movielens
