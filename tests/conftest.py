@@ -55,6 +55,12 @@ def device(request):
         yield torch.device(request.param)
 
 
+@pytest.fixture(params=[False, True], ids=["usual", "onednn"])
+def either_library(request, monkeypatch):
+    """Of matrix products, whichever this processor would take."""
+    monkeypatch.setattr("negbench.kernels.dense._PREFERS_ONEDNN", request.param)
+
+
 @dataclass
 class Outcome:
     code: int

@@ -45,6 +45,7 @@ def test_a_second_derivative_is_refused_and_not_zero():
 
 def test_products_do_without_pytorchs_private_operator(monkeypatch, request):
     monkeypatch.setattr(torch.ops.mkldnn, "_linear_pointwise", None, raising=False)
+    monkeypatch.setattr(dense, "_PREFERS_ONEDNN", True)
     dense._has_onednn_product.cache_clear()
     request.addfinalizer(dense._has_onednn_product.cache_clear)
     inputs, weight = torch.randn(2, 256, 256)

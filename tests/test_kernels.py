@@ -78,7 +78,7 @@ def test_score_pairs(op, dim, device):
     ("rows", "width", "outputs"),
     [((7,), 5, 3), ((2500,), 96, 80), ((2500,), 70, 100), ((700, 3), 128, 64)],
 )
-def test_linear(rows, width, outputs, device):
+def test_linear(rows, width, outputs, device, either_library):
     torch.manual_seed(0)
     x, w, b = torch.randn(*rows, width) / 8, torch.randn(outputs, width), torch.randn(outputs)
     assert_agree(linear, lambda x, w, b: x @ w.T + b, [x, w, b], device)
@@ -92,7 +92,7 @@ def test_linear(rows, width, outputs, device):
     )
 
 
-def test_linear_takes_a_single_long_row():
+def test_linear_takes_a_single_long_row(either_library):
     assert_close(linear(torch.ones(4096), torch.ones(4096, 4096)), torch.full((4096,), 4096.0))
 
 
@@ -231,10 +231,8 @@ def test_top_unseen_of_a_long_row_is_a_stable_sort(kind, k):
     assert torch.equal(top, top_unseen_plain([scores], seen, users, k))
 
 
-@pytest.mark.parametrize("fused", [True, False])
 @pytest.mark.parametrize(("n_users", "n_items", "k"), [(1, 1, 3), (70, 1001, 20), (128, 702, 300)])
-def test_top_unseen_of_dot_products(n_users, n_items, k, fused, monkeypatch):
-    monkeypatch.setattr("negbench.kernels.embedding.topk._HAS_REGISTERS", fused)
+def test_top_unseen_of_dot_products(n_users, n_items, k):
     torch.manual_seed(0)
     rows, table = (torch.randint(-3, 4, (n, 5)).float() for n in (n_users, n_items))  # with ties
     marked = torch.rand(n_users, n_items) < torch.linspace(0, 1, n_users)[:, None]

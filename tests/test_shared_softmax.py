@@ -46,7 +46,7 @@ def test_the_mask_and_its_counts(graph, k):
 
 @pytest.mark.parametrize("cosine", [False, True])
 @pytest.mark.parametrize("corrected", [False, True])
-def test_the_softmax_terms(graph, cosine, corrected):
+def test_the_softmax_terms(graph, cosine, corrected, either_library):
     start, shared = torch.randn(USERS + ITEMS, 8), torch.randint(USERS, USERS + ITEMS, (70,))
     ours, theirs = start.clone().to(graph.device).requires_grad_(), start.double().requires_grad_()
     weights, batch = torch.rand(ITEMS) + 0.1, Batch.of(graph.edges[::4])

@@ -1,4 +1,8 @@
-"""Products of dense matrices. On AMD processors oneDNN's are twice as fast as PyTorch's usual."""
+"""Products of dense matrices.
+
+PyTorch's usual ones leave an AMD processor's AVX-512 unused, so oneDNN's are twice as fast there.
+Without AVX-512 they are no faster, and their plans and copies make them the slower.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,8 +12,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from negbench.kernels.compiler.jit import first_order, is_cpu_float
+from negbench.kernels.compiler.jit import first_order, instructions, is_cpu_float
 
+_PREFERS_ONEDNN = "avx512f" in instructions()
 _WORTH_PLANNING = 2**24  # multiplications; oneDNN makes a plan for each new shape
 _REPAID = 8  # times sooner, by a shape that comes again and again
 _ROWS_AT_ONCE = 1024  # of the weight's gradient, whose transposed factor then stays in the cache
@@ -20,12 +25,21 @@ def linear(
 ) -> Tensor:
     """`inputs @ weight.T + bias`. A `recurring` shape repays its plan at a smaller size."""
     large = inputs.numel() * len(weight) >= _WORTH_PLANNING // (_REPAID if recurring else 1)
-    if not (large and is_cpu_float(inputs) and _has_onednn_product()):
+    if not (large and is_cpu_float(inputs) and _PREFERS_ONEDNN and _has_onednn_product()):
         return nn.functional.linear(inputs, weight, bias)
     if not torch.is_grad_enabled() and bias is None and weight.is_contiguous():
         return _product(inputs.contiguous(), weight)  # ranking makes thousands of such calls
     outputs: Tensor = _Linear.apply(inputs.reshape(-1, inputs.shape[-1]), weight, bias)
     return outputs.view(*inputs.shape[:-1], -1)
+
+
+def linear_over(spare: Tensor, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """A recurring `linear` without a gradient, in the memory of `spare` if it can be."""
+    if _PREFERS_ONEDNN or spare.dtype != inputs.dtype:
+        return linear(inputs, weight, bias, recurring=True)
+    if bias is None:
+        return torch.mm(inputs, weight.T, out=spare)
+    return torch.addmm(bias, inputs, weight.T, out=spare)
 
 
 @dataclass(frozen=True, eq=False)

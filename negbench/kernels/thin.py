@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from negbench.kernels.compiler.jit import Array, array, first_order, is_cpu_float, kernel
-from negbench.kernels.compiler.simd import HALF, add_scaled, load_half, store
+from negbench.kernels.compiler.simd import HALF, HALF_STRIP, add_scaled, load_half_strip, store
 from negbench.kernels.dense import linear
 
 _DEPTH = 64  # rows of the right factor at once, which then stay in the nearest cache
@@ -75,16 +75,19 @@ def _multiply(left: Array, right: Array, start: Array, out: Array) -> None:
     """Four rows at a time, so `out` needs three to spare."""
     last = len(left) - 1
     for first in range(0, max(1, len(right)), _DEPTH):
-        for column in range(0, right.shape[1], HALF):
+        for column in range(0, right.shape[1], HALF_STRIP):
             for row in range(0, len(left), 4):
-                a = b = c = d = load_half(start, 0, column)
+                a = b = c = d = load_half_strip(start, 0, column)
                 if first:
-                    a, b = load_half(out, row, column), load_half(out, row + 1, column)
-                    c, d = load_half(out, row + 2, column), load_half(out, row + 3, column)
+                    a, b = load_half_strip(out, row, column), load_half_strip(out, row + 1, column)
+                    c, d = (
+                        load_half_strip(out, row + 2, column),
+                        load_half_strip(out, row + 3, column),
+                    )
                 i, j = np.uint64(row), np.uint64(min(row + 1, last))
                 k, m = np.uint64(min(row + 2, last)), np.uint64(min(row + 3, last))
                 for n in range(np.uint64(first), np.uint64(min(first + _DEPTH, len(right)))):
-                    lanes = load_half(right, np.int64(n), column)
+                    lanes = load_half_strip(right, np.int64(n), column)
                     a, b = add_scaled(a, left[i, n], lanes), add_scaled(b, left[j, n], lanes)
                     c, d = add_scaled(c, left[k, n], lanes), add_scaled(d, left[m, n], lanes)
                 store(out, row, column, a)

@@ -12,15 +12,15 @@ import torch
 from torch import Tensor
 
 from negbench.kernels.compiler.jit import first_order, is_cpu_float
-from negbench.kernels.dense import gradient_type, linear, product_gradients
+from negbench.kernels.dense import gradient_type, linear, linear_over, product_gradients
 
 ROWS = 64  # products have a multiple of so many, since each new shape needs a plan
 _CELLS = 2**20  # of a tile, which stays in the cache
 
 # From scores (rows, k) and their mask, a value (rows,) that depends on its own row alone.
 Reduction = Callable[[Tensor, Tensor], Tensor]
-# The same, which may overwrite the scores. It also fills its third argument with the slopes, up to
-# a factor for each row, and gives those factors.
+# The same, which may overwrite the scores. It also fills its third argument, which may be the
+# scores, with the slopes, up to a factor for each row, and gives those factors.
 WithSlopes = Callable[[Tensor, Tensor, Tensor], tuple[Tensor, Tensor]]
 
 
@@ -36,7 +36,8 @@ def reduce_products(left: Tensor, right: Tensor, valid: Tensor, reduction: Reduc
 
     def with_slopes(scores: Tensor, valid: Tensor, slopes: Tensor) -> tuple[Tensor, Tensor]:
         with torch.enable_grad():
-            values = reduction(scores.requires_grad_(), valid)
+            scores = scores.detach().requires_grad_()
+            values = reduction(scores, valid)
         ones = torch.ones_like(values)
         slopes.copy_(torch.autograd.grad(values, scores, ones)[0])
         return values.detach(), ones
@@ -67,7 +68,7 @@ class _InTiles(torch.autograd.Function):
         size = max(2 * ROWS, rows_at_once(len(left), len(right), _CELLS))
         tiles = zip(left.split(size), valid.split(size), slopes.split(size), strict=True)
         found = [
-            reduction(linear(rows, right, bias, recurring=True), *rest) for rows, *rest in tiles
+            reduction(linear_over(own, rows, right, bias), mask, own) for rows, mask, own in tiles
         ]
         values, factors = map(torch.cat, zip(*found, strict=True))
         ctx.save_for_backward(left, right, slopes, factors)

@@ -1,4 +1,4 @@
-"""64 adjacent floats of a row as one value, for kernels, or 32 of a narrow row.
+"""64 adjacent floats of a row as one value, for kernels, or fewer of them.
 
 numba cannot keep the sums of a loop of unknown width in registers. These it can, and LLVM maps
 them to whatever vector instructions the processor has. Nothing here checks bounds.
@@ -15,8 +15,13 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+from negbench.kernels.compiler.jit import instructions
+
 LANES = 64
 HALF = LANES // 2
+# The most lanes of which a loop can keep several sums in the processor's registers.
+STRIP = LANES if "avx512f" in instructions() else 16
+HALF_STRIP = min(HALF, STRIP)  # the same, for rows that are narrow
 _CACHE_LINE = 64  # bytes
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
@@ -37,7 +42,7 @@ class _Model(models.PrimitiveModel):
 
 
 register_model(_Lanes)(_Model)
-_lanes, _half = _Lanes(LANES), _Lanes(HALF)
+_lanes = _Lanes(LANES)
 _FLOATS, _ROUNDED = types.float32[:, ::1], types.uint16[:, ::1]
 
 
@@ -72,6 +77,11 @@ def zeros(typing: Any) -> Any:
 
 
 @_instruction
+def zeros_like(typing: Any, values: Any) -> Any:
+    return values(values), lambda context, builder, _, given: given[0].type(None)
+
+
+@_instruction
 def everywhere(typing: Any, value: Any) -> Any:
     return _lanes(types.float32), lambda context, builder, _, given: _everywhere(builder, *given)
 
@@ -88,14 +98,19 @@ def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
     return _lanes(*_place(matrix)), emit
 
 
-@_instruction
-def load_half(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, place: Any) -> Any:
-        kind = ir.VectorType(_FLOAT, HALF).as_pointer()
-        address = builder.bitcast(_address(context, builder, _FLOATS, *place), kind)
-        return builder.load(address, align=4)
+def _loader(count: int) -> Callable[..., Any]:
+    def load_some(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+        def emit(context: Any, builder: Any, _: Any, place: Any) -> Any:
+            kind = ir.VectorType(_FLOAT, count).as_pointer()
+            address = builder.bitcast(_address(context, builder, _FLOATS, *place), kind)
+            return builder.load(address, align=4)
 
-    return _half(_FLOATS, types.int64, types.int64), emit
+        return _Lanes(count)(_FLOATS, types.int64, types.int64), emit
+
+    return _instruction(load_some)
+
+
+load_half, load_strip, load_half_strip = map(_loader, (HALF, STRIP, HALF_STRIP))
 
 
 @_instruction

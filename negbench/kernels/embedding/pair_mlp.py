@@ -17,9 +17,11 @@ from negbench.kernels.compiler.jit import (
 )
 from negbench.kernels.compiler.simd import (
     HALF,
+    HALF_STRIP,
     add_scaled,
     dot,
     load_half,
+    load_half_strip,
     store,
     where_positive,
 )
@@ -105,20 +107,23 @@ def _backward(
     for_right: Array,
     for_both: Array,
 ) -> None:
-    for h in range(0, both.shape[1], HALF):
-        slope, output = load_half(both, 0, h), load_half(both, 1, h)
-        for_slope, for_output = load_half(for_both, 0, h), load_half(for_both, 1, h)
+    for h in range(0, both.shape[1], HALF_STRIP):
+        slope, output = load_half_strip(both, 0, h), load_half_strip(both, 1, h)
+        for_slope, for_output = load_half_strip(for_both, 0, h), load_half_strip(for_both, 1, h)
         for b in range(len(anchors)):
-            anchor, total = load_half(left, anchors[b], h), load_half(for_left, anchors[b], h)
+            anchor, total = (
+                load_half_strip(left, anchors[b], h),
+                load_half_strip(for_left, anchors[b], h),
+            )
             for j in range(targets.shape[1]):
                 target, weight, value = targets[b, j], upstream[b, j], x[b, j]
-                hidden = add_scaled(anchor, 1, load_half(right, target, h))
+                hidden = add_scaled(anchor, 1, load_half_strip(right, target, h))
                 hidden = add_scaled(hidden, value, slope)
                 passed = where_positive(hidden, output)
                 for_output = add_scaled(for_output, weight, where_positive(hidden, hidden))
                 for_slope = add_scaled(for_slope, weight * value, passed)
                 total = add_scaled(total, weight, passed)
-                added = add_scaled(load_half(for_right, target, h), weight, passed)
+                added = add_scaled(load_half_strip(for_right, target, h), weight, passed)
                 store(for_right, target, h, added)
             store(for_left, anchors[b], h, total)
         store(for_both, 0, h, for_slope)

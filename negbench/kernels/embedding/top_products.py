@@ -5,13 +5,16 @@ import numpy as np
 from negbench.kernels.compiler.jit import Array, kernel, prange
 from negbench.kernels.compiler.simd import (
     LANES,
+    STRIP,
     above,
     add_scaled,
     add_up,
     load,
+    load_strip,
     lowest_bit,
     store,
     zeros,
+    zeros_like,
 )
 from negbench.kernels.embedding.best_keys import SPARE, STATE, key_of, thin_out
 
@@ -22,18 +25,20 @@ _PRODUCTS = f"f4[:, :, ::1], f4[:, ::1], {STATE}"
 @kernel("void(f4[:, ::1], f4[:, ::1], i8, f4[:, ::1], i8)")
 def _score_four(users: Array, items: Array, first: int, scores: Array, place: int) -> None:
     """Past the end, the last item is scored again."""
-    a, b, c, d, last = zeros(), zeros(), zeros(), zeros(), len(items) - 1
+    last = len(items) - 1
     second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
-    for n in range(len(users)):
-        values = load(users, n, 0)
-        a = add_scaled(a, items[np.uint64(first), n], values)
-        b = add_scaled(b, items[np.uint64(second), n], values)
-        c = add_scaled(c, items[np.uint64(third), n], values)
-        d = add_scaled(d, items[np.uint64(fourth), n], values)
-    store(scores, place, 0, a)
-    store(scores, place + 1, 0, b)
-    store(scores, place + 2, 0, c)
-    store(scores, place + 3, 0, d)
+    for lane in range(0, LANES, STRIP):
+        a = b = c = d = zeros_like(load_strip(scores, 0, 0))
+        for n in range(len(users)):
+            values = load_strip(users, n, lane)
+            a = add_scaled(a, items[np.uint64(first), n], values)
+            b = add_scaled(b, items[np.uint64(second), n], values)
+            c = add_scaled(c, items[np.uint64(third), n], values)
+            d = add_scaled(d, items[np.uint64(fourth), n], values)
+        store(scores, place, lane, a)
+        store(scores, place + 1, lane, b)
+        store(scores, place + 2, lane, c)
+        store(scores, place + 3, lane, d)
 
 
 @kernel(f"f8({_PRODUCTS}, i8)")

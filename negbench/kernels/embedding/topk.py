@@ -12,7 +12,6 @@ from negbench.errors import DivergedError
 from negbench.kernels.compiler.jit import (
     Array,
     array,
-    instructions,
     is_cpu_float,
     kernel,
     prange,
@@ -32,8 +31,6 @@ from negbench.kernels.dense import DotProducts
 from negbench.kernels.embedding.best_keys import SPARE, STATE, best_numbers, key_of, thin_out
 from negbench.kernels.embedding.top_products import collect_products
 from negbench.kernels.graph import PairSet
-
-_HAS_REGISTERS = "avx512f" in instructions()  # for the sums of four items and 64 users
 
 
 def top_unseen(blocks: Iterable[Tensor], seen: PairSet, users: Tensor, k: int) -> Tensor:
@@ -79,7 +76,7 @@ def hits_in(top: Tensor, wanted: PairSet, users: Tensor) -> Tensor:
 
 def _can_fuse(products: DotProducts, seen: PairSet) -> bool:
     floats = is_cpu_float(products.rows) and is_cpu_float(products.table)
-    return _HAS_REGISTERS and floats and len(products.table) == seen.width
+    return floats and len(products.table) == seen.width
 
 
 def _check_finite(total: float) -> None:
