@@ -49,11 +49,19 @@ ids = st.one_of(
     st.text(st.characters(categories=("L", "N", "P", "S", "Zs")), min_size=1, max_size=6),
 ).filter(lambda text: text == text.strip())
 # With a word among them, since among numbers alone NA is no id and 7.0 is 7.
-# A frequent NA is asked about, so the tests vouch for both columns with `where`.
 pairs_of_ids = st.lists(st.tuples(ids, ids), max_size=12).map(lambda rows: [*rows, ("a", "b")])
 numbered_pairs = st.lists(
     st.tuples(st.integers(0, 11), st.integers(0, 19)), min_size=25, max_size=70
 )
+
+
+def as_a_user_reads(path, *columns):
+    """By default, and vouching for the columns only if a frequent NA is asked about."""
+    try:
+        return rows_of(path)
+    except InputError as error:
+        assert "may be an id or mean none" in str(error)  # noqa: PT017 (either outcome is right)
+        return rows_of(path, where=[f"{column}=*" for column in columns])
 
 
 @seeded(60)
@@ -64,7 +72,7 @@ def test_ids_come_back_as_written(rows, separator, newline, packed):
     writer.writerows([("User ID", "Item ID"), *rows])
     content = text.getvalue().encode("utf-8-sig")
     Path("a.csv").write_bytes(gzip.compress(content) if packed else content)
-    read, dropped = rows_of("a.csv", where=["User ID=*", "Item ID=*"])
+    read, dropped = as_a_user_reads("a.csv", "User ID", "Item ID")
     assert (list(zip(read["user"], read["item"], strict=True)), dropped) == (rows, {})
 
 
@@ -75,7 +83,7 @@ def test_an_export_reads_back(rows):
     data = from_rows(pd.DataFrame(rows, columns=["user", "item"]))
     Path("out/train.tsv").unlink(missing_ok=True)
     Split("recommend", data.ids, data.n_users, {"train": data.pairs}).export(Path("out"))
-    read, _ = rows_of("out/train.tsv", where=["user=*", "item=*"])
+    read, _ = as_a_user_reads("out/train.tsv", "user", "item")
     assert set(zip(read["user"], read["item"], strict=True)) == set(rows)
 
 

@@ -45,6 +45,10 @@ class Leaderboard:
     def _winners(self) -> list[Winner]:
         return StoredSettings.to_extend(self.file.with_name("tuned.yaml")).winners
 
+    @cached_property
+    def _processors(self) -> Processors:
+        return usual_processors(self.runs)
+
     def sections(self, datasets: Sequence[str] = (), model: str | None = None) -> list[Section]:
         """Of these datasets and this model, or else of all. Blank rows say why they are."""
         found = []
@@ -61,8 +65,7 @@ class Leaderboard:
     def _rows(self, entry: DatasetEntry) -> Iterator[Row]:
         name, models = entry.label or entry.name, self.study.models
         own = (run for run in self.runs if run.cell.startswith(f"{name} / "))
-        usual = usual_processors(self.runs)
-        rows = (_row(runs, usual) for runs in grouped(own, lambda run: run.cell))
+        rows = (_row(runs, self._processors) for runs in grouped(own, lambda run: run.cell))
         shipped = {(row.model, row.sampler): row for row in rows}
         yield from (row for row in shipped.values() if not row.sampler)
         for model in (each.name for each in labelled(models, entry.models or []) or models):
