@@ -63,7 +63,10 @@ def _marks(starts: Array, columns: Array, word_starts: Array) -> Array:
 
 @kernel("i8(i8, i8, i8)")
 def _below(limit: int, seed: int, index: int) -> np.int64:
-    return np.int64(np.int64(random_bits(seed, index) >> np.uint64(11)) * 2.0**-53 * limit)
+    """The bits as a fraction of a limit below 2 ** 32, by half words, whose products vectorise."""
+    bits, factor, half = random_bits(seed, index), np.uint64(np.uint32(limit)), np.uint64(32)
+    carried = np.uint64(np.uint32(bits)) * factor >> half
+    return np.int64((bits >> half) * factor + carried >> half)
 
 
 @kernel("i8(i8[::1], i8, i8, i8, i8)")
