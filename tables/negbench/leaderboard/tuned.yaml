@@ -2744,3 +2744,47 @@ winners:
     sampler shared: 1
     loss sl-at-k: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: lightgcn
+  sampler: recommended
+  loss: bsl
+  split: published
+  cell: gowalla / lightgcn / recommended
+  trials: 2
+  valid:
+    recall@20: 0.21270650049699763
+  set:
+    lr: 0.015
+    l2: 0.0
+    loss.temperature: 0.1
+    loss.r: 1.2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler recommended: 1
+    loss bsl: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: lightgcn
+  sampler: uniform
+  loss: bpr
+  split: published
+  cell: gowalla / lightgcn / uniform
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.1725387629385787
+  set:
+    lr: 0.003
+    l2: 2.5e-06
+    sampler.refresh: 1
+  at_edge:
+  - l2
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler uniform: 1
+    loss bpr: 1
+  optuna: 5.1.0
