@@ -147,7 +147,7 @@ def test_the_probe_is_scikit_learns_logistic_regression(strength):
     labels = random.integers(4, size=200)
     inputs = random.normal(size=(200, 6)) / 3 + np.eye(6)[labels] / 2
     weights = linear_probe.fit(inputs, labels, strength, np.zeros((7, 4)))
-    reference = LogisticRegression(C=strength, tol=1e-8, max_iter=1000).fit(inputs, labels)
+    reference = LogisticRegression(alpha=1 / strength, tol=1e-8, max_iter=1000).fit(inputs, labels)
     np.testing.assert_allclose(weights[:-1].T, reference.coef_, atol=0.03)
 
 
