@@ -15,9 +15,9 @@ notes:
     Gowalla's published test is not drawn like its training file, from which validation comes. The most popular 1% of items
     are 15.6% of its pairs, against 12.7%. Validation there ranks shared, logq and mixed higher than the test does.
   - >-
-    lightgcn on gowalla keeps the two layers and the learning rate that it has on movielens. There uniform gains so slowly that
-    its patience runs out first, well below the 18.30 of LightGCN's paper, so leads over it are probably too large.
-    A further run with that paper's L2, which no row uses, validated 0.3 points higher. docs/results.md has a longer recipe that reaches 18.3.
+    lightgcn on gowalla keeps the two layers and the learning rate that it has on movielens. Its rows are below the 18.30 of LightGCN's paper,
+    which a longer run in docs/results.md reaches, and are probably all under-tuned. uniform still gains slowly when its patience ends.
+    A further run of it with that paper's L2, which no row uses, validated 0.3 points higher.
   - No row has refit, so those on gowalla and yelp2018 are below figures from the whole training file.
 datasets:
   - movielens
