@@ -2788,3 +2788,45 @@ winners:
     sampler uniform: 1
     loss bpr: 1
   optuna: 5.1.0
+- dataset: gowalla
+  model: lightgcn
+  sampler: mixgcf
+  loss: bpr
+  split: published
+  cell: gowalla / lightgcn / mixgcf
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.19055896463382097
+  set:
+    lr: 0.01
+    l2: 0.001
+    sampler.pool: 8
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model lightgcn: 1
+    sampler mixgcf: 1
+    loss bpr: 1
+  optuna: 5.1.0
+- dataset: gowalla
+  model: mf
+  sampler: directau
+  loss: directau
+  split: published
+  cell: gowalla / mf / directau
+  trials: 2
+  started_from: movielens
+  valid:
+    recall@20: 0.14484300373099185
+  set:
+    lr: 0.003
+    l2: 0.0
+    loss.gamma: 0.5
+  revisions:
+    task recommend: 1
+    model most-popular: 1
+    model mf: 1
+    sampler directau: 1
+    loss directau: 1
+  optuna: 5.1.0
