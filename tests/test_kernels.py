@@ -231,8 +231,11 @@ def test_top_unseen_of_a_long_row_is_a_stable_sort(kind, k):
     assert torch.equal(top, top_unseen_plain([scores], seen, users, k))
 
 
+@pytest.mark.parametrize("fused", [True, False])
 @pytest.mark.parametrize(("n_users", "n_items", "k"), [(1, 1, 3), (70, 1001, 20), (128, 702, 300)])
-def test_top_unseen_of_dot_products(n_users, n_items, k):
+def test_top_unseen_of_dot_products(n_users, n_items, k, fused, monkeypatch):
+    if not fused:
+        monkeypatch.setattr("negbench.kernels.embedding.topk._can_fuse", lambda *_: False)
     torch.manual_seed(0)
     rows, table = (torch.randint(-3, 4, (n, 5)).float() for n in (n_users, n_items))  # with ties
     marked = torch.rand(n_users, n_items) < torch.linspace(0, 1, n_users)[:, None]
